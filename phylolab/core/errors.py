@@ -63,3 +63,8 @@ def require_count(value: int, name: str, least: int = 1) -> None:
     """Refuse an argument that is not a whole number of at least `least`."""
     if not isinstance(value, Integral) or value < least:
         raise PhyloError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Return "1 tree" or "1,200 trees"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
