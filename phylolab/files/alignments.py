@@ -55,7 +55,8 @@ def read_sequences(path: Source, alphabet: str | None = None) -> dict[str, str]:
 
 
 def _rows(text: str, source: Source) -> Rows:
-    if (found := format_in(text)) not in _PARSERS:
+    found = format_in(text)
+    if found not in _PARSERS:
         refuse(
             text,
             "an alignment",
@@ -67,13 +68,15 @@ def _rows(text: str, source: Source) -> Rows:
         raise PhyloError(f"This {found} file has no sequences.")
     require_alignment_size(len(rows.names), sum(map(len, rows.texts)) // len(rows.names))
     true_names = noted(text) if found == "NEXUS" else {}
-    if (path := path_of(source)) and _beside(path).is_file():
-        with opened(_beside(path)) as notes:
+    path = path_of(source)
+    if path and _key_file(path).is_file():
+        with opened(_key_file(path)) as notes:
             true_names = noted(notes)
     return rows._replace(names=[true_names.get(name, name) for name in rows.names])
 
 
-def _beside(path: Path) -> Path:
+def _key_file(path: Path) -> Path:
+    """Return where the true names are kept, for a format that has no comments."""
     return path.with_name(path.name + ".names")
 
 
@@ -96,11 +99,12 @@ def alignment_files(alignment: Alignment, path: Path) -> dict[Path, str]:
         return {path: nexus_text(rows, alignment.alphabet, notes_on(new))}
     if tuple(texts) != alignment.sequences:
         raise PhyloError(f"Some cells have several states, which {wanted} cannot hold. Write NEXUS.")
-    files = {path: (fasta_text if wanted == "FASTA" else phylip_text)(rows)}
-    if new or _beside(path).exists():  # an old key must not rename the new rows
-        files[_beside(path)] = f"[The true names for {path.name}]\n{notes_on(new)}"
+    files = {path: fasta_text(rows) if wanted == "FASTA" else phylip_text(rows)}
+    if new or _key_file(path).exists():  # an old key must not rename the new rows
+        files[_key_file(path)] = f"[The true names for {path.name}]\n{notes_on(new)}"
     return files
 
 
 def _fits_a_header(name: str) -> bool:
-    return name.splitlines() == [name.strip()] == [name] and format_in(f">{name}") == "FASTA"
+    is_one_line = name.splitlines() == [name]
+    return is_one_line and name == name.strip() and format_in(f">{name}") == "FASTA"

@@ -2,12 +2,12 @@
 
 from ..core.errors import PhyloError
 from .rows import Rows
+from .sources import numbered_lines
 
 
 def clustal_rows(text: str) -> Rows:
     pieces = []
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    for number, line in lines[1:]:
+    for number, line in numbered_lines(text)[1:]:
         words = line.split()
         if not "".join(words).strip("*:."):  # it marks the conserved columns
             continue

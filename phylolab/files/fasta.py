@@ -6,7 +6,7 @@ from ..core.errors import PhyloError
 from .limits import MOST_TAXA, require_within
 from .rows import Rows
 
-LINE = 60
+LINE_WIDTH = 60
 
 
 def fasta_rows(text: str) -> Rows:
@@ -26,14 +26,17 @@ def fasta_rows(text: str) -> Rows:
 
 def _require_no_lost_header(names: list[str], pieces: list[list[str]]) -> None:
     """Any word is a valid protein, so a name that has lost its > would join two sequences."""
-    lower = [
+    not_in_capitals = [
         (name, line)
         for name, lines in zip(names, pieces, strict=True)
         for line in lines
         if line != line.upper()
     ]
-    for name, line in lower if len(lower) <= len(names) / 2 else ():
-        if re.match(r"[A-Z][a-z]{2}", line) and len(line) < 200 and set(line.upper()) - set("ACGTUN- "):
+    if len(not_in_capitals) > len(names) / 2:  # then small letters are just this file's style
+        return
+    for name, line in not_in_capitals:
+        could_be_dna = set(line.upper()) <= set("ACGTUN- ")
+        if re.match(r"[A-Z][a-z]{2}", line) and len(line) < 200 and not could_be_dna:
             raise PhyloError(
                 f'"{line[:40]}", in the sequence of "{name[:40]}", looks like a name. If it is, put > '
                 "before it. If it is sequence, write it in capitals."
@@ -41,7 +44,8 @@ def _require_no_lost_header(names: list[str], pieces: list[list[str]]) -> None:
 
 
 def fasta_text(rows: Rows) -> str:
-    return "".join(
-        f">{name}\n" + "".join(f"{text[at : at + LINE]}\n" for at in range(0, len(text), LINE))
-        for name, text in zip(rows.names, rows.texts, strict=True)
-    )
+    lines = []
+    for name, text in zip(rows.names, rows.texts, strict=True):
+        lines.append(f">{name}\n")
+        lines += [f"{text[at : at + LINE_WIDTH]}\n" for at in range(0, len(text), LINE_WIDTH)]
+    return "".join(lines)

@@ -4,6 +4,7 @@ import re
 from typing import NoReturn
 
 from ..core.errors import PhyloError
+from .sources import numbered_lines
 
 _STARTS = {
     "NEXUS": r"(\[[^\]]*\]\s*)*+#nexus\b",
@@ -19,31 +20,36 @@ _STARTS = {
     "FASTQ": r"@.*\n.*\n\+",
     "HTML or XML": r"<[!?a-z]",
 }
-_READERS = {"Newick": "pl.read_tree", "table": "pl.read_distances"} | dict.fromkeys(
-    ["MEGA", "Clustal", "FASTA", "PHYLIP"], "pl.read_alignment"
-)
+_ROW_OF_NUMBERS = re.compile(r"^[^\t,;\n]*(?:[\t,; ][\d.]++){2}", re.M)
+_READERS = {
+    "Newick": "pl.read_tree",
+    "table": "pl.read_distances",
+    "MEGA": "pl.read_alignment",
+    "Clustal": "pl.read_alignment",
+    "FASTA": "pl.read_alignment",
+    "PHYLIP": "pl.read_alignment",
+}
 
 
 def format_in(text: str) -> str:
     """Return the name of a format: "table" for rows of numbers, or "" if there is no telling."""
     text = text.lstrip()
-    known = next((name for name, start in _STARTS.items() if re.match(start, text, re.I)), "")
-    if known or "\n>" in text:
-        return known
-    return "table" * bool(re.search(r"^[^\t,;\n]*(?:[\t,; ][\d.]++){2}", text[:5000], re.M))
+    for name, start in _STARTS.items():
+        if re.match(start, text, re.I):
+            return name
+    has_headers = "\n>" in text
+    return "table" if not has_headers and _ROW_OF_NUMBERS.search(text[:5000]) else ""
 
 
 def refuse(text: str, wanted: str, example: str) -> NoReturn:
     """Say what the text holds instead."""
     found = format_in(text)
     if found in _READERS:
-        raise PhyloError(
-            f"This looks like {'a table' if found == 'table' else found}, not {wanted}. Use "
-            f"{_READERS[found]}."
-        )
+        kind = "a table" if found == "table" else found
+        raise PhyloError(f"This looks like {kind}, not {wanted}. Use {_READERS[found]}.")
     if found:
         raise PhyloError(f"This is a {found} file, which cannot be read as {wanted}. {example}")
-    number, line = next((n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip())
+    number, line = numbered_lines(text)[0]
     raise PhyloError(
         f'Line {number} reads "{line.strip()[:40]}", which does not begin {wanted}. {example}'
     )

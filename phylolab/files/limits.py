@@ -13,8 +13,8 @@ MOST_LEAVES_IN_ALL = 2_000_000
 def require_within(count: int, most: int, things: str) -> None:
     if count > most:
         raise PhyloError(
-            f"It has {count:,} {things}, and the limit is {most:,}. Take a part of it, or use a "
-            "research program such as IQ-TREE."
+            f"It has {count:,} {things}, and the limit is {most:,}. "
+            "Take a part of it, or use a research program such as IQ-TREE."
         )
 
 

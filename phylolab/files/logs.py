@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.errors import PhyloError, require_distinct, require_types
 from ..methods.posterior import Chain, Posterior
-from .sources import Place, Source, opened, save
+from .sources import Place, Source, numbered_lines, opened, save
 
 
 def write_log(run: Posterior, path: Place, chain: int = 1, *, overwrite: bool = False) -> None:
@@ -27,8 +27,8 @@ def log_text(chain: Chain) -> str:
 def read_log(path: Source) -> dict[str, Array]:
     """Read each column of a log, such as ours, BEAST's or the .p file of MrBayes."""
     with opened(path) as text:
-        numbered = enumerate(map(str.strip, text.split("\n")), 1)
-        lines = [(n, line.split("\t")) for n, line in numbered if line and line[0] not in "#["]
+        stripped = [(number, line.strip()) for number, line in numbered_lines(text)]
+        lines = [(number, line.split("\t")) for number, line in stripped if line[0] not in "#["]
         if len(lines) < 2:
             raise PhyloError("A log needs a line of column names, and then a line for each sample.")
         (_, names), *samples = lines
@@ -39,7 +39,7 @@ def read_log(path: Source) -> dict[str, Array]:
                 column[:] = np.array(cells, dtype=float).reshape(len(names))
             except ValueError:
                 raise PhyloError(
-                    f"Line {number} should have {len(names)} numbers, with tabs between them. If the "
-                    "run was cut short there, delete that line."
+                    f"Line {number} should have {len(names)} numbers, with tabs between them. "
+                    "If the run was cut short there, delete that line."
                 ) from None
         return dict(zip(names, table, strict=True))

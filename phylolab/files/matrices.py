@@ -8,12 +8,20 @@ from pathlib import Path
 from ..core.distance_matrix import DistanceMatrix
 from ..core.errors import PhyloError, require_types
 from .formats import format_in, refuse
-from .grid import Line, is_number, matrix_in
+from .grid import Line, is_number
+from .grid_matrix import matrix_in
 from .limits import MOST_MATRIX_TAXA, require_within
-from .sources import Place, Source, format_of, opened, save
+from .sources import Place, Source, format_of, numbered_lines, opened, save
 
 # A spreadsheet would run such a name as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[\s=+\-@＝＋－＠]")
+# Where a PHYLIP name may end.
+_NAME_STYLES = [
+    r"\s*\S+",  # at the first space
+    r".{1,10}",  # after ten columns
+    r".*?(?=\s{2}|\t|$)",  # at two spaces or a tab
+    r".*?(?=\s[-\d.,]+(\s|$)|$)",  # where the numbers begin
+]
 
 
 def read_distances(path: Source) -> DistanceMatrix:
@@ -21,8 +29,8 @@ def read_distances(path: Source) -> DistanceMatrix:
     with opened(path) as text:
         if format_in(text) in ("FASTA", "NEXUS", "MEGA", "Clustal", "GenBank"):
             refuse(text, "a distance matrix", "Save the matrix as CSV or PHYLIP.")
-        if counted := re.match(r"\s*(\d{1,9})[^\S\n]*\n", text):
-            return _phylip(text, int(counted[1]))
+        if header := re.match(r"\s*(\d{1,9})[^\S\n]*\n", text):
+            return _phylip(text, int(header[1]))
         lines = _cells(text)
         if not any(is_number(cell) for line in lines for cell in line.cells):
             refuse(
@@ -33,22 +41,26 @@ def read_distances(path: Source) -> DistanceMatrix:
 
 def _cells(text: str) -> list[Line]:
     """Cut at whichever of tab, semicolon and comma lays bare the most numbers, or else at spaces."""
+    lines_with_digits = len(re.findall(r"^.*?\d", text, re.M))
+    require_within(lines_with_digits - 10, MOST_MATRIX_TAXA, "rows or more")  # some may be titles
+    sample = "\n".join(line[:5000] for line in text.lstrip().split("\n", 40)[:40])
 
-    def cut(part: str, mark: str) -> list[Line]:
-        reader = csv.reader(io.StringIO(part), delimiter=mark, skipinitialspace=True)
-        try:
-            return [Line(reader.line_num, [_as_typed(cell) for cell in row]) for row in reader]
-        except csv.Error:
-            raise PhyloError(f"Line {reader.line_num}: a quotation mark is never closed.") from None
+    def numbers_found(mark: str) -> int:
+        return sum(is_number(cell) for line in _cut(sample, mark) for cell in line.cells[1:])
 
-    require_within(len(re.findall(r"^.*?\d", text, re.M)) - 10, MOST_MATRIX_TAXA, "rows or more")
-    start = "\n".join(line[:5000] for line in text.lstrip().split("\n", 40)[:40])
-    numbers = {
-        mark: sum(is_number(cell) for line in cut(start, mark) for cell in line.cells[1:])
-        for mark in "\t;, "
-    }
-    best = max("\t;,", key=numbers.__getitem__)
-    return cut(text, best if 2 * numbers[best] > numbers[" "] or not numbers[" "] else " ")
+    best = max("\t;,", key=numbers_found)
+    by_spaces = numbers_found(" ")
+    if by_spaces and by_spaces >= 2 * numbers_found(best):
+        best = " "
+    return _cut(text, best)
+
+
+def _cut(text: str, mark: str) -> list[Line]:
+    reader = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)
+    try:
+        return [Line(reader.line_num, [_as_typed(cell) for cell in row]) for row in reader]
+    except csv.Error:
+        raise PhyloError(f"Line {reader.line_num}: a quotation mark is never closed.") from None
 
 
 def _as_typed(cell: str) -> str:
@@ -58,35 +70,47 @@ def _as_typed(cell: str) -> str:
 
 def _phylip(text: str, taxa: int) -> DistanceMatrix:
     require_within(taxa, MOST_MATRIX_TAXA, "taxa")
-    _, *lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
-    rows: list[tuple[int, str]] = []
-    for number, line in lines:
-        word = line.split()[0]
-        if rows and len(lines) > taxa and is_number(word) and (line[0].isspace() or not word.isdigit()):
-            rows[-1] = (rows[-1][0], f"{rows[-1][1]} {line}")  # a long row runs on
-        else:
-            rows.append((number, line))
+    rows = numbered_lines(text)[1:]
+    if len(rows) > taxa:
+        rows = _unwrapped(rows)
     if len(rows) != taxa:
         raise PhyloError(
-            f"The first line promises {taxa} taxa, but {len(rows)} rows follow. Correct the count, or "
-            "look for a row that was added or deleted."
+            f"The first line promises {taxa} taxa, but {len(rows)} rows follow. "
+            "Correct the count, or look for a row that was added or deleted."
         )
     refusals = []
-    # A name ends at the first space, after ten columns, or where the numbers begin.
-    for name in (r"\s*\S+", r".{1,10}", r".*?(?=\s{2}|\t|$)", r".*?(?=\s[-\d.,]+(\s|$)|$)"):
+    for style in _NAME_STYLES:
+        table = []
+        for number, row in rows:
+            if name := re.match(style, row):
+                table.append(Line(number, [name[0].strip(), *row[name.end() :].split()]))
         try:
-            cut = [(n, line, re.match(name, line)) for n, line in rows]
-            table = [Line(n, [m[0].strip(), *line[m.end() :].split()]) for n, line, m in cut if m]
             return matrix_in(table, has_heading=False)
         except PhyloError as refusal:
             refusals.append(refusal)
-    raise next((r for r in refusals if str(r).startswith("The ")), refusals[0])
+    # A refusal of the whole matrix ("The diagonal…") got further than one of a line, so it says more.
+    raise next((refusal for refusal in refusals if str(refusal).startswith("The ")), refusals[0])
+
+
+def _unwrapped(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Join each long row that runs on over several lines."""
+    rows: list[tuple[int, str]] = []
+    for number, line in lines:
+        word = line.split()[0]
+        could_be_name = word.isdigit() and not line[0].isspace()
+        if rows and is_number(word) and not could_be_name:
+            first_number, start = rows[-1]
+            rows[-1] = (first_number, f"{start} {line}")
+        else:
+            rows.append((number, line))
+    return rows
 
 
 def write_distances(matrix: DistanceMatrix, path: Place, *, overwrite: bool = False) -> None:
     """Write a square matrix as CSV, or as TSV if the name ends in .tsv."""
     require_types((matrix, DistanceMatrix))
-    save({Path(path): matrix_text(matrix, format_of(path, {".csv": ",", ".tsv": "\t"}))}, overwrite)
+    mark = format_of(path, {".csv": ",", ".tsv": "\t"})
+    save({Path(path): matrix_text(matrix, mark)}, overwrite)
 
 
 def matrix_text(matrix: DistanceMatrix, mark: str = ",") -> str:

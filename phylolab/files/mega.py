@@ -5,11 +5,12 @@ import re
 from ..core.errors import PhyloError
 from .rows import Rows
 
+# Comments, quotations, commands and the title. A #name is matched too, to protect what is in it.
 _NOTES = re.compile(
     r'(?P<name>^[ \t]*#\S+)|\[(?:[^\[\]]|\[[^\[\]]*\])*+\]|"[^"]*"|![^;!]*;|^[ \t]*title\b.*',
     re.I | re.M,
 )
-_ALPHABETS = dict.fromkeys(["dna", "rna", "nucleotide"], "DNA") | {"protein": "protein"}
+_ALPHABETS = {"dna": "DNA", "rna": "DNA", "nucleotide": "DNA", "protein": "protein"}
 
 
 def mega_rows(text: str) -> Rows:
@@ -27,10 +28,12 @@ def mega_rows(text: str) -> Rows:
     names = (re.sub(r"_?\{[^{}]*\}$", "", name) for name in parts[::2])  # without their {groups}
     rows = Rows.interleaved(zip(names, parts[1::2], strict=True))
     taxa = options.get("nseqs") or options.get("ntaxa") or ""
-    if re.fullmatch(r"\d{1,9}", taxa) and re.fullmatch(r"\d{1,9}", options.get("nsites", "")):
-        rows.require_size(int(taxa), int(options["nsites"]), "The Format command")
-    return rows._replace(alphabet=_ALPHABETS.get(options.get("datatype", ""))).spelt_out(
-        options.get("indel") or options.get("gap", "-"),
-        options.get("missing", "?"),
-        options.get("identical") or options.get("matchchar", "."),
+    sites = options.get("nsites", "")
+    if re.fullmatch(r"\d{1,9}", taxa) and re.fullmatch(r"\d{1,9}", sites):
+        rows.require_size(int(taxa), int(sites), "The Format command")
+    rows = rows._replace(alphabet=_ALPHABETS.get(options.get("datatype", "")))
+    return rows.spelt_out(
+        gap=options.get("indel") or options.get("gap", "-"),
+        missing=options.get("missing", "?"),
+        same=options.get("identical") or options.get("matchchar", "."),
     )

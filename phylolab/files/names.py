@@ -24,12 +24,18 @@ def stand_ins(names: Sequence[str], fits: Callable[[str], bool] = is_plain) -> d
     new = {}
     for name in names:
         if owners.get(key(name)) != name:
-            source = name if len(name.encode()) <= LONGEST else [*name.split(), name][0]
-            stem = re.sub(rb"[^\w.]|^\.", b"_", source.encode()).decode()[: LONGEST - 6]
+            stem = _plain_stem(name)
             tries = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
             new[name] = next(plain for plain in tries if is_plain(plain) and key(plain) not in owners)
             owners[key(new[name])] = name
     return new
+
+
+def _plain_stem(name: str) -> str:
+    """Put _ for each awkward byte, and leave room for a number. A long name keeps its first word."""
+    if len(name.encode()) > LONGEST and name.strip():
+        name = name.split()[0]
+    return re.sub(rb"[^\w.]|^\.", b"_", name.encode()).decode()[: LONGEST - 6]
 
 
 def notes_on(new: dict[str, str]) -> str:

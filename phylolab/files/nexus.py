@@ -1,10 +1,10 @@
 """NEXUS: blocks of commands, each ended by a semicolon."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..core.errors import PhyloError
+from ..core.errors import PhyloError, listed
 
 # A quotation mark inside a word, as in d'Ivoire, opens nothing.
 QUOTED = r"""(?<![^\s(),=;\]])(?:'(?:[^']|'')*+'|"[^"]*")"""
@@ -23,31 +23,45 @@ class Command(NamedTuple):
 
 def commands(text: str) -> Iterator[Command]:
     """Yield each command that is inside a block. Names are in lower case."""
+    block = ""
+    line, counted_to = 1, 0
+    for start, plain, typed in _statements(text):
+        line += text.count("\n", counted_to, start)
+        counted_to = start
+        first, *rest = plain.split(maxsplit=1) or [""]
+        name, body = first.lower(), "".join(rest)
+        if name == "begin":
+            block = body.strip().lower()
+        elif name in ("end", "endblock"):
+            block = ""
+        elif block:
+            yield Command(block, name, body, typed, line)
+
+
+def _statements(text: str) -> Iterator[tuple[int, str, str]]:
+    """Cut at semicolons. Yield where each piece begins, and its text without and with its comments."""
     start = at = text.lower().index("#nexus") + len("#nexus")
-    block, line, counted = "", 1, 0
-    kept: list[str] = []
+    plain: list[str] = []
     typed: list[str] = []
     while at < len(text):
         mark = _MARKS.search(text, at)
-        stop, end = mark.span() if mark else (len(text), len(text))
-        found = mark[0] if mark else ";"
-        kept.append(text[at:stop] + {"[": "", ";": ""}.get(found, found))
-        at = _comment_end(text, stop) if found == "[" else end
-        # The Newick reader keeps comments for the support in them, but cannot take one inside another.
-        inside = _BRACKETS.sub(" ", text[stop + 1 : at - 1])
-        typed.append(kept[-1] + f"[{inside}]" * (found == "["))
-        if found != ";":
-            continue
-        name, body, *_ = [*"".join(kept).split(None, 1), "", ""]
-        begins = at - len(text[start:at].lstrip())
-        line, counted = line + text.count("\n", counted, begins), begins
-        if name.lower() == "begin":
-            block = body.strip().lower()
-        elif name.lower() in ("end", "endblock"):
-            block = ""
-        elif block:
-            yield Command(block, name.lower(), body, "".join(typed), line)
-        start, kept, typed = at, [], []
+        before = text[at : mark.start()] if mark else text[at:]
+        at = mark.end() if mark else len(text)
+        plain.append(before)
+        typed.append(before)
+        if mark is None or mark[0] == ";":
+            first_word_at = at - len(text[start:at].lstrip())
+            yield first_word_at, "".join(plain), "".join(typed)
+            start = at
+            plain, typed = [], []
+        elif mark[0] == "[":
+            at = _comment_end(text, mark.start())
+            # The Newick reader looks in comments for support, but cannot take one inside another.
+            inside = _BRACKETS.sub(" ", text[mark.end() : at - 1])
+            typed.append(f"[{inside}]")
+        else:  # a quoted word
+            plain.append(mark[0])
+            typed.append(mark[0])
 
 
 def _comment_end(text: str, start: int) -> int:
@@ -58,6 +72,11 @@ def _comment_end(text: str, start: int) -> int:
             return bracket.end()
     line = text.count("\n", 0, start) + 1
     raise PhyloError(f"The [ on line {line} starts a comment that is never closed. Add its ].")
+
+
+def blocks_listed(found: Iterable[Command]) -> str:
+    """Return the names of the commands' blocks, for a message."""
+    return listed(dict.fromkeys(command.block for command in found)) or "none"
 
 
 def unquoted(word: str) -> str:

@@ -7,10 +7,14 @@ from ..core.alphabet import STATE_SET, Alphabet
 from ..core.errors import PhyloError, listed
 from .dendro import rows_by_dendropy
 from .limits import MOST_LETTERS, require_alignment_size
-from .nexus import QUOTED, commands, options, unquoted
+from .nexus import QUOTED, Command, blocks_listed, commands, options, unquoted
 from .rows import Rows
 
-_ALPHABETS = dict.fromkeys(["dna", "rna", "nucleotide", "nucleotides"], "DNA") | {
+_ALPHABETS = {
+    "dna": "DNA",
+    "rna": "DNA",
+    "nucleotide": "DNA",
+    "nucleotides": "DNA",
     "protein": "protein",
     "standard": "morphological",
     "restriction": "morphological",
@@ -22,45 +26,55 @@ _PLAIN = re.compile(rf"[{re.escape(_SYMBOLS)}a-z?(){{}},-]+")
 
 def nexus_rows(text: str) -> Rows:
     found = list(commands(text))
-    inside = [c for c in found if c.block in ("taxa", "data", "characters")]
-    matrices = [c for c in inside if c.name == "matrix"]
-    if len(matrices) > 1:
-        lines = " and ".join(str(c.line) for c in matrices[:2])
-        raise PhyloError(f"It has more than one matrix, on lines {lines}. Keep one in the file.")
-    if not matrices:
-        blocks = listed(dict.fromkeys(c.block for c in found)) or "none"
-        advice = " Use pl.read_tree for its trees." * any(c.name == "tree" for c in found)
-        raise PhyloError(f"This NEXUS file has no MATRIX of characters. Its blocks: {blocks}.{advice}")
-    settings = options(" ".join(c.body for c in inside if c.name in ("dimensions", "format")))
-    _require_supported(settings | {c.name: "yes" for c in inside if c.name == "eliminate"})
+    relevant = [command for command in found if command.block in ("taxa", "data", "characters")]
+    matrix = _only_matrix(relevant, found)
+    declarations = [command.body for command in relevant if command.name in ("dimensions", "format")]
+    settings = options(" ".join(declarations))
+    if any(command.name == "eliminate" for command in relevant):
+        settings["eliminate"] = "yes"
+    _require_supported(settings)
     taxa, sites = int(settings["ntax"]), int(settings["nchar"])
     require_alignment_size(taxa, sites)
-    rows = _cut(matrices[0].body, taxa, sites)
-    rows = rows._replace(alphabet=_ALPHABETS.get(settings.get("datatype", "")))
+    names, texts, _ = _cut(matrix.body, taxa, sites)
     meanings = re.findall(r"(\S)\s*=\s*([{(][^})]*[})]|\S)", settings.get("equate", "").upper())
     equated = {ord(symbol): meaning.replace(" ", "") for symbol, meaning in meanings}
-    rows = rows._replace(texts=[row.translate(equated) for row in rows.texts])
+    alphabet = _ALPHABETS.get(settings.get("datatype", ""))
+    rows = Rows(names, [row.translate(equated) for row in texts], alphabet)
     return rows.spelt_out(
         settings.get("gap", "-"), settings.get("missing", "?"), settings.get("matchchar", "")
     )
+
+
+def _only_matrix(relevant: list[Command], found: list[Command]) -> Command:
+    matrices = [command for command in relevant if command.name == "matrix"]
+    if len(matrices) > 1:
+        lines = f"{matrices[0].line} and {matrices[1].line}"
+        raise PhyloError(f"It has more than one matrix, on lines {lines}. Keep one in the file.")
+    if not matrices:
+        message = f"This NEXUS file has no MATRIX of characters. Its blocks: {blocks_listed(found)}."
+        if any(command.name == "tree" for command in found):
+            message += " Use pl.read_tree for its trees."
+        raise PhyloError(message)
+    return matrices[0]
 
 
 def _require_supported(settings: dict[str, str]) -> None:
     datatype = settings.get("datatype", "standard")
     if datatype.startswith("mixed"):
         raise PhyloError(
-            "Its matrix has mixed data types, such as morphology beside DNA, and an alignment here has "
-            "one. Export the part that you want to a file of its own."
+            "Its matrix has mixed data types, such as morphology beside DNA, "
+            "and an alignment here has one. Export the part that you want to a file of its own."
         )
     if datatype not in _ALPHABETS:
         raise PhyloError(
             f'Its datatype is "{datatype[:20]}". The types read are {listed(_ALPHABETS, 9)}.'
         )
     symbols = settings.get("symbols", "").split()
-    if len("".join(symbols)) > len(set("".join(symbols))) and len(symbols) > 1:
+    letters = "".join(symbols)
+    if len(symbols) > 1 and len(set(letters)) < len(letters):  # as in "0 1 … 10 11"
         raise PhyloError(
-            f"Its states have symbols of several characters, such as {max(symbols, key=len)}. Recode "
-            "each as one digit."
+            f"Its states have symbols of several characters, such as {max(symbols, key=len)}. "
+            "Recode each as one digit."
         )
     for option in ("transpose", "nolabels", "tokens", "eliminate"):
         if settings.get(option, "no") != "no":
@@ -89,7 +103,8 @@ def _cut(matrix: str, taxa: int, sites: int) -> Rows:
             f"#NEXUS begin data; dimensions ntax={MOST_LETTERS} nchar={most}; format datatype=standard "
             f'symbols="{_SYMBOLS}" matchchar=\\ {layout}; matrix\n{text}\n; end;'
         )
-        if rows := rows_by_dendropy(block, "nexus", bool(layout), preserve_underscores=True):
+        rows = rows_by_dendropy(block, "nexus", repeats_join=bool(layout), preserve_underscores=True)
+        if rows:
             readings.append(rows._replace(names=[names.get(name, name) for name in rows.names]))
             if rows.fit(taxa, sites):
                 return readings[-1]
@@ -119,17 +134,15 @@ def _with_simple_names(matrix: str) -> tuple[str, dict[str, str]]:
             )
         return " " + stand_ins.setdefault(unquoted(word["word"]), f"`{len(stand_ins)}") + " "
 
-    body = re.sub(
-        rf"(?P<indent>^ *)?(?P<word>{QUOTED}|\S+)", simple, re.sub(r"[\t\xa0]", " ", matrix), flags=re.M
-    )
+    spaced = re.sub(r"[\t\xa0]", " ", matrix)
+    body = re.sub(rf"(?P<indent>^ *)?(?P<word>{QUOTED}|\S+)", simple, spaced, flags=re.M)
     return body, {stand_in: name for name, stand_in in stand_ins.items()}
 
 
 def nexus_text(rows: Rows, alphabet: Alphabet, notes: str) -> str:
     room = max(map(len, rows.names)) + 2
-    lines = "".join(
-        f"  {name:{room}}{text}\n" for name, text in zip(rows.names, rows.texts, strict=True)
-    )
+    named = zip(rows.names, rows.texts, strict=True)
+    lines = "".join(f"  {name:{room}}{text}\n" for name, text in named)
     sites = len(STATE_SET.sub("?", rows.texts[0]))
     return (
         f"#NEXUS\n{notes}begin data;\n  dimensions ntax={len(rows.names)} nchar={sites};\n"

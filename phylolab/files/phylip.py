@@ -22,7 +22,8 @@ def phylip_rows(text: str) -> Rows:
         raise PhyloError("It holds several alignments, one after another. Keep one in the file.")
     right: list[Rows] = []
     wrong: list[Rows] = []
-    for interleaved in [True] + [False] * (len(lines) > taxa):
+    layouts = [True, False] if len(lines) > taxa else [True]  # with a line each, the two are the same
+    for interleaved in layouts:
         for rows in _readings(lines, taxa, sites, interleaved):
             if rows.fit(taxa, sites):  # the counts leave only one place for each name to end
                 right.append(rows)
@@ -32,8 +33,8 @@ def phylip_rows(text: str) -> Rows:
         right = [rows for rows in right if _could_be_sequences(rows)] or right[:1]
         if len(right) == 2:
             raise PhyloError(
-                "It can be read as sequential or as interleaved PHYLIP, with different results. Put "
-                "each sequence on one line, or export it as FASTA."
+                "It can be read as sequential or as interleaved PHYLIP, with different results. "
+                "Put each sequence on one line, or export it as FASTA."
             )
     if right:
         return right[0].spelt_out(same=".")
@@ -55,7 +56,8 @@ def _readings(lines: list[str], taxa: int, sites: int, interleaved: bool) -> Ite
     for version, style in itertools.product(versions, _NAME_STYLES):
         body = "\n".join(version if style.get("strict") else map(str.strip, version))
         text = f"{taxa} {sites}\n{body}\n\n"
-        if rows := rows_by_dendropy(text, "phylip", False, interleaved=interleaved, **style):
+        rows = rows_by_dendropy(text, "phylip", repeats_join=False, interleaved=interleaved, **style)
+        if rows:
             yield rows
 
 

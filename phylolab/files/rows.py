@@ -30,7 +30,8 @@ class Rows(NamedTuple):
     def misfits(self, sites: int) -> list[tuple[str, int]]:
         """Return the name and length of each row that has another number of sites."""
         lengths = (len(STATE_SET.sub("?", text)) for text in self.texts)
-        return [row for row in zip(self.names, lengths, strict=True) if row[1] != sites]
+        named = zip(self.names, lengths, strict=True)
+        return [(name, length) for name, length in named if length != sites]
 
     def fit(self, taxa: int, sites: int) -> bool:
         return len(self.names) == taxa and not self.misfits(sites)
@@ -40,11 +41,12 @@ class Rows(NamedTuple):
         promise = f"{header} promises {taxa} sequences of {sites} sites"
         if len(self.names) != taxa:
             raise PhyloError(
-                f"{promise}, but {len(self.names)} were found. Correct the count, or look for a lost "
-                "line, a repeated name, or a name with a space in it."
+                f"{promise}, but {len(self.names)} were found. Correct the count, "
+                "or look for a lost line, a repeated name, or a name with a space in it."
             )
         require_distinct(self.names, "sequences")
-        for name, length in self.misfits(sites)[:1]:
+        if misfits := self.misfits(sites):
+            name, length = misfits[0]
             raise PhyloError(
                 f'{promise}, but "{name[:60]}" has length {length}. Correct the count, or that row. '
                 "Sequences that are not aligned belong in FASTA, for pl.align."
@@ -57,18 +59,25 @@ class Rows(NamedTuple):
             del table[ord("N")]
         texts = [text.upper().translate(table) for text in self.texts]
         if same and any(same.upper() in text for text in texts):
-            first, *_ = cells = [_cells(text) for text in texts]
-            if same.upper() in first:
-                raise PhyloError(
-                    f'"{same}" means "as in the first sequence", but the first, "{self.names[0]}", has '
-                    f"one too, at site {first.index(same.upper()) + 1}. If it is a gap, write - instead."
-                )
-            texts = [
-                "".join([a if b == same.upper() else b for a, b in zip(first, row, strict=False)])
-                + "".join(row[len(first) :])
-                for row in cells
-            ]
+            texts = _copied_from_first(texts, same, self.names[0])
         return self._replace(texts=texts)
+
+
+def _copied_from_first(texts: list[str], same: str, first_name: str) -> list[str]:
+    """Replace each `same` symbol with what the first row has at that site."""
+    symbol = same.upper()
+    first = _cells(texts[0])
+    if symbol in first:
+        raise PhyloError(
+            f'"{same}" means "as in the first sequence", but the first, "{first_name}", has '
+            f"one too, at site {first.index(symbol) + 1}. If it is a gap, write - instead."
+        )
+    copied = []
+    for row in map(_cells, texts):
+        cells = [above if cell == symbol else cell for above, cell in zip(first, row, strict=False)]
+        cells += row[len(first) :]  # a row that is too long is refused later, by name
+        copied.append("".join(cells))
+    return copied
 
 
 def _cells(text: str) -> Sequence[str]:

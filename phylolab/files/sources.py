@@ -68,12 +68,24 @@ def _decoded(data: bytes) -> str:
     for start, advice in _NOT_TEXT.items():
         if data.startswith(start):
             raise PhyloError(f"This is not plain text. {advice}")
-    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    # Sequences and brackets are not prose, so the likeliest-looking reading can garble good UTF-8.
-    decoded = min(readings, key=lambda r: "utf_8" not in r.could_be_from_charset, default=None)
-    if decoded is None or "\0" in str(decoded):
+    # Sequences are not prose, and the most prose-like reading can turn 37°N into 37Â°N.
+    # With one byte to judge the style by, the first encoding that can decode the whole file wins.
+    reading = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if reading is None or "\0" in str(reading):
         raise PhyloError("This is not plain text. Save it again as plain text, in UTF-8.")
-    return str(decoded)
+    return str(reading)
+
+
+def numbered_lines(text: str) -> list[tuple[int, str]]:
+    """Return each line that is not blank, after its number in the file."""
+    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
 def format_of(path: Place, suffixes: Mapping[str, str]) -> str:
@@ -87,9 +99,11 @@ def format_of(path: Place, suffixes: Mapping[str, str]) -> str:
 def save(contents: Mapping[Path, str | bytes], overwrite: bool) -> list[Path]:
     """Write all the files or, if one is in the way, none of them."""
     files = {Path(os.path.expanduser(path)): content for path, content in contents.items()}
-    if not overwrite and (there := [str(path) for path in files if os.path.lexists(path)]):
+    in_the_way = [str(path) for path in files if os.path.lexists(path)]
+    if in_the_way and not overwrite:
+        exist = "exists" if len(in_the_way) == 1 else "exist"
         raise PhyloError(
-            f"Nothing was written, because {listed(there)} already exist{'s' * (len(there) == 1)}. "
+            f"Nothing was written, because {listed(in_the_way)} already {exist}. "
             "Choose another name, or ask to overwrite (overwrite=True)."
         )
     for path, content in files.items():

@@ -3,25 +3,33 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from ..core import newick
-from ..core.errors import PhyloError, listed, require_types
+from ..core.errors import PhyloError, require_types
 from ..core.rooting import unrooted
 from ..core.tree import Tree
 from .formats import format_in, refuse
 from .limits import MOST_LEAVES_IN_ALL, MOST_TAXA, require_within
 from .names import noted, notes_on, stand_ins
-from .nexus import QUOTED, commands, words
+from .nexus import QUOTED, Command, blocks_listed, commands, words
 from .sources import Place, Source, format_of, opened, save
 
-_SUFFIXES = dict.fromkeys([".nwk", ".newick", ".tre", ".tree", ".treefile"], "Newick") | dict.fromkeys(
-    [".nex", ".nexus", ".trees"], "NEXUS"
-)
+_SUFFIXES = {
+    **dict.fromkeys([".nwk", ".newick", ".tre", ".tree", ".treefile"], "Newick"),
+    **dict.fromkeys([".nex", ".nexus", ".trees"], "NEXUS"),
+}
 _NOT_STRUCTURE = re.compile(rf"{QUOTED}|\[[^\[\]]*\]")
 _TITLE = re.compile(rf"(?:{QUOTED}|\[[^\]]*\]|[^=\[])*+=")
+_COUNTS = re.compile(r"^\s*\d+[ \t]*\d*\s+(?=\()")  # PHYLIP and PAML put them before the trees
 
-Written = tuple[str, str, dict[str, str]]
-"""Where a tree is, its Newick text, and the names that its labels stand for."""
+
+class Written(NamedTuple):
+    """A tree that has been found in a file, but not yet parsed."""
+
+    where: str  # to begin a refusal
+    newick: str
+    labels: dict[str, str]  # label → the name that it stands for
 
 
 def read_tree(path: Source) -> Tree:
@@ -47,15 +55,18 @@ def _commas(text: str) -> int:
 
 def _written(text: str) -> list[Written]:
     found = format_in(text)
-    if found not in ("NEXUS", "Newick") and (found not in ("", "table") or "(" not in text):
+    could_be_newick = found in ("", "table") and "(" in text
+    if found not in ("NEXUS", "Newick") and not could_be_newick:
         refuse(text, "a tree", 'Save it as NEXUS or as Newick, which looks like "((A,B),C);".')
     require_within(_commas(text), MOST_LEAVES_IN_ALL, "leaves or more in all its trees")
     if found == "NEXUS":
         return _in_nexus(text)
-    texts = list(newick.separated(re.sub(r"^\s*\d+[ \t]*\d*\s+(?=\()", "", text)))
+    texts = list(newick.separated(_COUNTS.sub("", text)))
     if not texts:
         raise PhyloError("It holds comments, but no tree.")
-    return [(f"Tree {n}: " * (len(texts) > 1), one, {}) for n, one in enumerate(texts, 1)]
+    if len(texts) == 1:
+        return [Written("", texts[0], {})]
+    return [Written(f"Tree {n}: ", one, {}) for n, one in enumerate(texts, 1)]
 
 
 def _in_nexus(text: str) -> list[Written]:
@@ -67,23 +78,27 @@ def _in_nexus(text: str) -> list[Written]:
             taxa = words(command.body)
             labels = {str(n): name for n, name in enumerate(taxa, 1) if str(n) not in taxa}
         elif command.block == "trees" and command.name == "translate":
-            entries = words(command.body)
-            if len(entries) % 2 or _commas(command.body.strip().rstrip(",")) + 1 != len(entries) / 2:
-                raise PhyloError(
-                    f"Line {command.line}: TRANSLATE needs a label and a name between each two commas. "
-                    "A name with a space needs quotes."
-                )
-            labels = {
-                key: true_names.get(n, n) for key, n in zip(entries[::2], entries[1::2], strict=True)
-            }
+            labels = {label: true_names.get(name, name) for label, name in _translation(command)}
         elif command.block == "trees" and command.name in ("tree", "utree"):
-            if not (title := _TITLE.match(command.typed)):
+            title = _TITLE.match(command.typed)
+            if not title:
                 raise PhyloError(f"Line {command.line}: write a tree as TREE name = ((A,B),C);")
-            found.append((f"Line {command.line}: ", command.typed[title.end() :], labels))
+            found.append(Written(f"Line {command.line}: ", command.typed[title.end() :], labels))
     if not found:
-        blocks = listed(dict.fromkeys(command.block for command in commands(text))) or "none"
-        raise PhyloError(f"This NEXUS file has no TREE. Its blocks: {blocks}.")
+        raise PhyloError(f"This NEXUS file has no TREE. Its blocks: {blocks_listed(commands(text))}.")
     return found
+
+
+def _translation(command: Command) -> list[tuple[str, str]]:
+    """Return each label of a TRANSLATE command, with its name."""
+    entries = words(command.body)
+    pairs = _commas(command.body.strip().rstrip(",")) + 1
+    if len(entries) != 2 * pairs:
+        raise PhyloError(
+            f"Line {command.line}: TRANSLATE needs a label and a name between each two commas. "
+            "A name with a space needs quotes."
+        )
+    return list(zip(entries[::2], entries[1::2], strict=True))
 
 
 def _tree(where: str, text: str, labels: dict[str, str]) -> Tree:

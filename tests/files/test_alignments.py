@@ -22,6 +22,14 @@ def test_fasta_as_people_save_it(tmp_path, data):
     assert pl.read_alignment(tmp_path / "birds.txt") == EXPECTED
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "name", ["é", "37°N", "Salix × rubens", "Wolf’s", "½", "É×É", "coding: cp1252 é"]
+)
+def test_a_name_survives_in_a_file_too_short_to_look_like_prose(name, encoding):
+    assert pl.read_sequences(f">{name}\nA".encode(encoding)) == {name: "A"}
+
+
 @pytest.mark.parametrize("kind", ALIGNMENTS)
 def test_every_format_as_a_file_as_pasted_text_and_as_bytes(tmp_path, kind):
     text = ALIGNMENTS[kind]
