@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .core.errors import PhyloError
@@ -39,50 +39,60 @@ def _parser() -> argparse.ArgumentParser:
         description="A course on how evolutionary trees are inferred. Alone, it means `phylolab start`.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    made = {}
-    for run in (_start, _present, _copy, _fresh, _worksheet, _site, _refresh):
-        made[run] = commands.add_parser(run.__name__[1:], help=run.__doc__, description=run.__doc__)
-        made[run].set_defaults(run=run)
-    for run in (_present, _fresh):
-        made[run].add_argument("lesson", metavar="LESSON", help="a number, such as 07")
-    for run in (_start, _present, _fresh):
-        made[run].add_argument(
-            "folder",
-            nargs="?",
-            type=_folder,
-            default=DEFAULT_FOLDER,
-            metavar="DIR",
-            help="default: %(default)s",
-        )
-    made[_worksheet].add_argument(
-        "folder",
-        nargs="?",
-        type=_folder,
-        default="worksheets",
-        metavar="DIR",
-        help="default: %(default)s",
-    )
-    for run in (_copy, _site):
-        made[run].add_argument("folder", type=_folder, metavar="DIR")
-    made[_start].epilog = made[_present].epilog = FOR_JUPYTER
 
-    add = made[_worksheet].add_argument
-    add("--kinds", nargs="+", metavar="KIND", help="such as upgma fitch; default: one of every kind")
-    who = made[_worksheet].add_mutually_exclusive_group().add_argument
-    who("--students", type=int, default=1, metavar="N", help="how many variants; default: 1")
-    who("--names", type=Path, metavar="FILE", help="a text file, with one student on each line")
-    add("--seed", type=int, help="default: a random one, which the key records")
-    add("--overwrite", action="store_true")
-    made[_site].add_argument(
+    def command(name: str, run: Callable[[argparse.Namespace], None]) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+        added.set_defaults(run=run)
+        return added
+
+    start = command("start", _start)
+    present = command("present", _present)
+    copy = command("copy", _copy)
+    fresh = command("fresh", _fresh)
+    worksheet = command("worksheet", _worksheet)
+    site = command("site", _site)
+    refresh = command("refresh", _refresh)
+
+    start.epilog = present.epilog = FOR_JUPYTER
+    for each in (present, fresh):
+        each.add_argument("lesson", metavar="LESSON", help="a number, such as 07")
+    for each in (start, present, fresh):
+        _add_optional_folder(each, DEFAULT_FOLDER)
+    for each in (copy, site):
+        each.add_argument("folder", type=_folder, metavar="DIR")
+    _add_worksheet_arguments(worksheet)
+    site.add_argument(
         "--pyodide",
         type=_folder,
         metavar="DIR",
         help="a copy of Pyodide to serve, instead of the standard one from its CDN",
     )
-    made[_refresh].add_argument(
+    refresh.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="default: ./notebooks, or else this folder"
     )
     return parser
+
+
+def _add_optional_folder(command: argparse.ArgumentParser, default: str) -> None:
+    command.add_argument(
+        "folder", nargs="?", type=_folder, default=default, metavar="DIR", help=f"default: {default}"
+    )
+
+
+def _add_worksheet_arguments(command: argparse.ArgumentParser) -> None:
+    _add_optional_folder(command, "worksheets")
+    command.add_argument(
+        "--kinds", nargs="+", metavar="KIND", help="such as upgma fitch; default: one of every kind"
+    )
+    who = command.add_mutually_exclusive_group()
+    who.add_argument(
+        "--students", type=int, default=1, metavar="N", help="how many variants; default: 1"
+    )
+    who.add_argument(
+        "--names", type=Path, metavar="FILE", help="a text file, with one student on each line"
+    )
+    command.add_argument("--seed", type=int, help="default: a random one, which the key records")
+    command.add_argument("--overwrite", action="store_true")
 
 
 def _start(options: argparse.Namespace) -> None:
@@ -115,15 +125,15 @@ def _open_jupyterlab(options: argparse.Namespace, page: str) -> None:
 def _copy(options: argparse.Namespace) -> None:
     """only copy the lessons; no file is ever overwritten"""
     copied = len(copy_lessons(options.folder))
+    kept = len(notebooks()) - copied
     print(
-        f"Your lessons are in {options.folder}: {copied} copied, {len(notebooks()) - copied} already "
-        "there and kept.",
+        f"Your lessons are in {options.folder}: {copied} copied, {kept} already there and kept.",
         flush=True,
     )
     if old := [path.name[:2] for path in lessons() if not is_current(path, options.folder)]:
         print(
-            f"The text of your {', '.join(old)} differs from this release's. For a new copy, run "
-            f"`phylolab fresh {old[0]}`. Yours will be kept.",
+            f"The text of your {', '.join(old)} differs from this release's. "
+            f"For a new copy, run `phylolab fresh {old[0]}`. Yours will be kept.",
             flush=True,
         )
 
@@ -132,10 +142,10 @@ def _fresh(options: argparse.Namespace) -> None:
     """get a clean copy of a lesson, and keep yours under another name"""
     original = lesson(options.lesson)
     kept = fresh_copy(original, options.folder)
-    print(
-        f"{options.folder / original.name} is a clean copy."
-        + (f" Yours is now {kept.name}." if kept else "")
-    )
+    message = f"{options.folder / original.name} is a clean copy."
+    if kept:
+        message += f" Yours is now {kept.name}."
+    print(message)
 
 
 def _worksheet(options: argparse.Namespace) -> None:
@@ -152,10 +162,8 @@ def _site(options: argparse.Namespace) -> None:
     from .course.site import build_site
 
     build_site(options.folder, options.pyodide)
-    print(
-        f"The site is in {options.folder}. To try it: python -m http.server -b 127.0.0.1 -d "
-        f'"{options.folder}"'
-    )
+    serve = f'python -m http.server -b 127.0.0.1 -d "{options.folder}"'
+    print(f"The site is in {options.folder}. To try it: {serve}")
 
 
 def _refresh(options: argparse.Namespace) -> None:
@@ -163,9 +171,9 @@ def _refresh(options: argparse.Namespace) -> None:
     from .course.refreshing import refresh
 
     paths = options.paths or [Path("notebooks") if Path("notebooks").is_dir() else Path()]
-    found = [
-        each for path in paths for each in (sorted(path.glob("*.ipynb")) if path.is_dir() else [path])
-    ]
+    found: list[Path] = []
+    for path in paths:
+        found += sorted(path.glob("*.ipynb")) if path.is_dir() else [path]
     if not found:
         raise PhyloError(f"There is no notebook in {', '.join(str(path.resolve()) for path in paths)}.")
     for notebook in found:

@@ -15,7 +15,8 @@ def originals() -> Path:
 
 def notebooks() -> list[Path]:
     """Return the original lessons, in order, and then the glossary."""
-    if not (found := sorted(originals().glob("*.ipynb"))):
+    found = sorted(originals().glob("*.ipynb"))
+    if not found:
         raise PhyloError(f"This installation has no lessons in {originals()}. Install phylolab again.")
     return found
 
@@ -39,12 +40,15 @@ def copy_lessons(folder: Path) -> list[Path]:
     Nothing is ever overwritten.
     """
     folder.mkdir(parents=True, exist_ok=True)
-    return [
-        folder / original.name for original in notebooks() if _copy_new(original, folder / original.name)
-    ]
+    copied = []
+    for original in notebooks():
+        if _copy_new(original, folder / original.name):
+            copied.append(folder / original.name)
+    return copied
 
 
 def _copy_new(source: Path, target: Path) -> bool:
+    """Copy a file unless the target exists, and return whether it was copied."""
     content = source.read_bytes()
     try:
         with target.open("xb") as copy:
@@ -60,8 +64,10 @@ def fresh_copy(original: Path, folder: Path) -> Path | None:
     mine = folder / original.name
     if _copy_new(original, mine) or mine.read_bytes() == original.read_bytes():
         return None
-    names = (folder / f"{original.stem}_mine{n if n > 1 else ''}.ipynb" for n in itertools.count(1))
-    kept = next(name for name in names if _copy_new(mine, name))
+    kept = folder / f"{original.stem}_mine.ipynb"
+    numbers = itertools.count(2)
+    while not _copy_new(mine, kept):
+        kept = folder / f"{original.stem}_mine{next(numbers)}.ipynb"
     mine.write_bytes(original.read_bytes())
     return kept
 

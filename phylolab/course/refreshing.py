@@ -42,8 +42,7 @@ def refresh(path: Path) -> None:
         raise PhyloError(f"{path} is unchanged, because a cell failed.\n{report}") from None
     keep_stills(notebook)
     notebook.metadata.pop("widgets", None)
-    notebook.metadata["language_info"] = {
-        "name": "python"
-    }  # the version would differ from author to author
+    # Python's version is left out, since it would differ from author to author.
+    notebook.metadata["language_info"] = {"name": "python"}
     with atomic_writing(str(path)) as file:
         nbformat.write(notebook, file)

@@ -9,7 +9,7 @@ from statistics import fmean
 from ..core.alignment import Alignment
 from ..core.alphabet import DNA, MORPHOLOGY, PROTEIN
 from ..core.distance_matrix import DistanceMatrix
-from ..core.errors import PhyloError, UndefinedDistanceError, listed
+from ..core.errors import PhyloError, UndefinedDistanceError, counted, listed
 from ..core.models import Model
 from ..core.named_models import LG
 from ..core.progress import progress
@@ -31,7 +31,9 @@ from ..methods.tree_sampler import metropolis, usual_steps
 from ..methods.upgma import upgma
 from .record import Record, Result
 
-METHODS = ("NJ", "UPGMA", "parsimony", "likelihood", "Bayesian")
+DISTANCE_METHODS = ("NJ", "UPGMA")
+MODEL_FREE_METHODS = (*DISTANCE_METHODS, "parsimony")
+METHODS = (*MODEL_FREE_METHODS, "likelihood", "Bayesian")
 _FAMILIES = {DNA: ("JC69", "K80", "HKY85", "GTR"), PROTEIN: ("Dayhoff", "LG"), MORPHOLOGY: ()}
 
 
@@ -41,11 +43,14 @@ def models_for(alignment: Alignment) -> list[str]:
 
 def fitted_models(alignment: Alignment, name: str | None) -> tuple[ModelFit, ...]:
     """Fit one model, or all that suit the data, on a first tree. The lowest AIC comes first."""
-    if not (names := models_for(alignment)):
+    names = models_for(alignment)
+    if not names:
         raise PhyloError("There is no model here for morphology. Use parsimony, or NJ.")
     if name is not None and name not in names:
         raise PhyloError(f'For {alignment.alphabet.name}, choose from {listed(names, 8)}, not "{name}".')
-    tree, names = starting_tree(alignment), [name] if name else names
+    if name:
+        names = [name]
+    tree = starting_tree(alignment)
     fits: list[ModelFit] = []
     with progress("Fitting models") as report:
         for each in names:
@@ -55,29 +60,30 @@ def fitted_models(alignment: Alignment, name: str | None) -> tuple[ModelFit, ...
 
 
 def spelt(method: str) -> str:
-    if not (known := [name for name in METHODS if name.lower() == str(method).lower()]):
-        raise PhyloError(f'The method must be one of {listed(METHODS)}, not "{method}".')
-    return known[0]
+    """Return a method's name with its proper capitals."""
+    for name in METHODS:
+        if name.lower() == str(method).lower():
+            return name
+    raise PhyloError(f'The method must be one of {listed(METHODS)}, not "{method}".')
 
 
 def built(record: Record, method: str, seed: int, steps: int | None, corrected: bool) -> Result:
-    if method in ("NJ", "UPGMA"):
+    if method in DISTANCE_METHODS:
         return _by_distance(record, method, corrected)
     alignment = record.alignment
     if method == "parsimony":
         return _by_parsimony(alignment, seed)
-    if not record.fits:
+    if not models_for(alignment):
         raise PhyloError(
-            "That needs a model. Choose one first: study.choose_model()."
-            if models_for(alignment)
-            else "That needs a model, and there is none here for morphology. Use parsimony, or NJ."
+            "That needs a model, and there is none here for morphology. Use parsimony, or NJ."
         )
+    if not record.fits:
+        raise PhyloError("That needs a model. Choose one first: study.choose_model().")
     model = record.fits[0].model
-    result = (
-        _by_likelihood(alignment, model, seed)
-        if method == "likelihood"
-        else _by_sampling(alignment, model, seed, steps)
-    )
+    if method == "likelihood":
+        result = _by_likelihood(alignment, model, seed)
+    else:
+        result = _by_sampling(alignment, model, seed, steps)
     return replace(
         result,
         summary=f"{record.fits[0].name}: {result.summary}",
@@ -86,11 +92,16 @@ def built(record: Record, method: str, seed: int, steps: int | None, corrected: 
 
 
 def _how_chosen(fits: tuple[ModelFit, ...]) -> str:
-    values = ", ".join(f"{name} {value:.3g}" for name, value in fits[0].parameters.items())
-    model = fits[0].name + ", with four gamma categories" * fits[0].name.endswith("+G")
-    choice = f"Of {len(fits)} models, AIC preferred {model}" if fits[1:] else f"The model was {model}"
-    held = f" Its parameters ({values}) were fitted on a neighbor-joining tree, and then held fixed."
-    return f"{choice}." + held * bool(values)
+    best = fits[0]
+    model = f"{best.name}, with four gamma categories" if best.name.endswith("+G") else best.name
+    if len(fits) > 1:
+        how = f"Of {len(fits)} models, AIC preferred {model}."
+    else:
+        how = f"The model was {model}."
+    if best.parameters:
+        values = ", ".join(f"{name} {value:.3g}" for name, value in best.parameters.items())
+        how += f" Its parameters ({values}) were fitted on a neighbor-joining tree, and then held fixed."
+    return how
 
 
 def _by_distance(record: Record, method: str, corrected: bool) -> Result:
@@ -103,24 +114,27 @@ def _by_distance(record: Record, method: str, corrected: bool) -> Result:
         try:
             matrix = distances(record.alignment, measure)
         except UndefinedDistanceError as refusal:
+            cause = str(refusal).partition(". Leave one")[0]  # a study has its own advice
             raise PhyloError(
-                f"{str(refusal).partition('. Leave one')[0]}. Align again, which turns reversed "
-                "strands, or drop one of each pair. For saturated pairs, uncorrected distances also "
-                "work (corrected=False)."
+                f"{cause}. Align again, which turns reversed strands, or drop one of each pair. "
+                "For saturated pairs, uncorrected distances also work (corrected=False)."
             ) from None
         result = Result(
             join(matrix),
             f"{called} distances",
-            f"{before}We built the tree by {name}, from {called} distances with pairwise deletion of "
-            "gaps.",
+            f"{before}We built the tree by {name}, "
+            f"from {called} distances with pairwise deletion of gaps.",
             lambda sample: join(distances(sample, measure)),
         )
     negative = sum(length < -1e-12 for length in result.tree.lengths)
+    if not negative:
+        return result
     caution = f"Branches with a negative length, which is best read as 0: {negative}."
-    return replace(result, cautions=(caution,) * bool(negative))
+    return replace(result, cautions=(caution,))
 
 
 def _measure(record: Record, corrected: bool) -> tuple[str | Model, str, str]:
+    """Return how to measure distances, what to call them, and any sentences on the model."""
     alphabet = record.alignment.alphabet
     if not corrected or alphabet == MORPHOLOGY:
         return "p", "uncorrected", ""
@@ -131,15 +145,17 @@ def _measure(record: Record, corrected: bool) -> tuple[str | Model, str, str]:
 
 def _by_parsimony(alignment: Alignment, seed: int) -> Result:
     found = parsimony_search(alignment, seed=seed)
-    shown = found.trees[0] if len(found.trees) == 1 else consensus(found.trees, threshold=1)
-    ties = (
-        f"{len(found.trees)} trees, shown as their strict consensus" if found.trees[1:] else "one tree"
-    )
+    if len(found.trees) == 1:
+        shown = found.trees[0]
+        ties = "one tree"
+    else:
+        shown = consensus(found.trees, threshold=1)
+        ties = f"{len(found.trees)} trees, shown as their strict consensus"
     return Result(
         replace(shown, support=(None,) * len(shown.nodes)),
-        f"{found.score:,} changes, on {ties}",
-        "We searched for the most parsimonious tree by SPR and the ratchet, with equal costs and "
-        f"gaps as missing data (seed {seed}). The best score found was {found.score:,}, on {ties}.",
+        f"{counted(found.score, 'change')}, on {ties}",
+        "We searched for the most parsimonious tree by SPR and the ratchet, with equal costs "
+        f"and gaps as missing data (seed {seed}). The best score found was {found.score:,}, on {ties}.",
         lambda sample: parsimony_search(sample, seed=seed),
     )
 
@@ -154,8 +170,8 @@ def _by_likelihood(alignment: Alignment, model: Model, seed: int) -> Result:
     return Result(
         fit.tree,
         f"log-likelihood {fit.log_likelihood:.2f}",
-        "We searched for the maximum-likelihood tree by SPR and the ratchet, with gaps as missing data "
-        f"(seed {seed}). Its log-likelihood was {fit.log_likelihood:.2f}.",
+        "We searched for the maximum-likelihood tree by SPR and the ratchet, "
+        f"with gaps as missing data (seed {seed}). Its log-likelihood was {fit.log_likelihood:.2f}.",
         one_climb,
         ", each searched by one SPR climb from its own neighbor-joining tree",
         cautions=tuple(fit.notes),
@@ -175,9 +191,9 @@ def _by_sampling(alignment: Alignment, model: Model, seed: int, steps: int | Non
         f"branch lengths of mean 0.1. The chains {'passed' if run.converged else 'FAILED'} the "
         f"convergence checks ({checks}). The tree is their majority-rule consensus, with mean branch "
         "lengths.",
-        support="posterior probability" + ", NOT CONVERGED" * (not run.converged),
+        support="posterior probability" if run.converged else "posterior probability, NOT CONVERGED",
         how_supported="Support values are posterior probabilities.",
-        cautions=(caution,) * (not run.converged),
+        cautions=() if run.converged else (caution,),
         run=run,
     )
 
@@ -201,18 +217,15 @@ def supported(alignment: Alignment, result: Result, replicates: int, seed: int) 
         raise PhyloError("A Bayesian tree has its own support already: posterior probabilities.")
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # said below instead
         trees = bootstrap(alignment, result.build, replicates, seed)
+    support = f"bootstrap, {counted(len(trees), 'replicate')}"
     how = (
-        f"Support values are shares of {replicates:,} bootstrap replicates (seed "
-        f"{seed}){result.how_replicates}."
+        f"Support values are shares of {counted(replicates, 'bootstrap replicate')} "
+        f"(seed {seed}){result.how_replicates}."
     )
-    lost = (
-        f" Of those, {trees.left_out} had an undefined distance and were left out, which may bias the "
-        "support."
-    )
-    return replace(
-        result,
-        tree=with_support(result.tree, trees),
-        support=f"bootstrap, {len(trees):,} replicates"
-        + f"; {trees.left_out} more failed" * bool(trees.left_out),
-        how_supported=how + lost * bool(trees.left_out),
-    )
+    if trees.left_out:
+        support += f"; {trees.left_out} more failed"
+        how += (
+            f" Of those, {trees.left_out} had an undefined distance and were left out, "
+            "which may bias the support."
+        )
+    return replace(result, tree=with_support(result.tree, trees), support=support, how_supported=how)

@@ -15,16 +15,13 @@ from .record import Record
 
 
 def figure(record: Record, method: str, tree: Tree, kind: str, dpi: int = 200) -> bytes:
-    support = record.results[method].support
-    title = f"{method[0].upper()}{method[1:]} tree{', unrooted' * (not tree.is_rooted)}"
-    given = isinstance(record.data, DistanceMatrix)
-    return figure_bytes(
-        tree.renamed(record.labels),
-        kind,
-        title + f". Support: {support}" * bool(support),
-        "distance" if given else "changes per site",
-        dpi,
-    )
+    title = f"{method[0].upper()}{method[1:]} tree"
+    if not tree.is_rooted:
+        title += ", unrooted"
+    if support := record.results[method].support:
+        title += f". Support: {support}"
+    unit = "distance" if isinstance(record.data, DistanceMatrix) else "changes per site"
+    return figure_bytes(tree.renamed(record.labels), kind, title, unit, dpi)
 
 
 def exports(
@@ -34,17 +31,17 @@ def exports(
     if os.path.basename(stem) in ("", ".", ".."):
         raise PhyloError('Give the files a name, such as "my_tree".')
     files: dict[Path, str | bytes] = {Path(f"{stem}.nwk"): tree.to_newick() + "\n"}
-    files |= {
-        Path(f"{stem}.{kind}"): figure(record, method, tree, kind) for kind in ("svg", "pdf", "png")
-    }
-    # A file such as phylolab.py or random.py beside the notebook would break its imports.
-    files |= {Path(f"{stem}_methods.txt"): methods + "\n", Path(f"{stem}_script.py"): script}
+    for kind in ("svg", "pdf", "png"):
+        files[Path(f"{stem}.{kind}")] = figure(record, method, tree, kind)
+    files[Path(f"{stem}_methods.txt")] = methods + "\n"
+    # Not just stem.py: a phylolab.py or random.py beside the notebook would break its imports.
+    files[Path(f"{stem}_script.py")] = script
     if isinstance(record.data, DistanceMatrix):
         files[Path(f"{stem}_distances.csv")] = matrix_text(record.data)
     else:
         suffix = "nex" if record.alignment.alphabet.name == "morphological" else "fasta"
         files |= alignment_files(record.alignment, Path(f"{stem}_alignment.{suffix}"))
-    run = record.results[method].run
-    for number, chain in enumerate(run.chains if run else (), 1):
-        files[Path(f"{stem}_chain{number}.log")] = log_text(chain)
+    if run := record.results[method].run:
+        for number, chain in enumerate(run.chains, 1):
+            files[Path(f"{stem}_chain{number}.log")] = log_text(chain)
     return files

@@ -10,7 +10,7 @@ from ..core.alignment import Alignment
 from ..core.alphabet import DNA
 from ..core.arrays import Array
 from ..core.distance_matrix import DistanceMatrix
-from ..core.errors import PhyloError, listed
+from ..core.errors import PhyloError, counted, listed
 from ..datasets import SOURCES, load
 from ..files.alignments import read_alignment, read_sequences
 from ..files.fasta import fasta_text
@@ -41,10 +41,12 @@ def loaded(source: Source, alphabet: str | None) -> Record:
     data: Data
     path = path_of(source)
     if isinstance(source, str) and source in SOURCES and path and not path.is_file():
-        data, origin = load(source), f'the example "{source}"'
-        data = Alignment.from_rows(data.names, data.sequences, alphabet)
+        example = load(source)
+        data = Alignment.from_rows(example.names, example.sequences, alphabet)
+        origin = f'the example "{source}"'
     else:
-        data, origin = _read(source, alphabet), path.name if path else "pasted text"
+        data = _read(source, alphabet)
+        origin = path.name if path else "pasted text"
     record = Record(data, (f"We read {described(data, alphabet)} from {origin}.",), alphabet)
     if not 3 <= len(record.names) <= MOST_TAXA:
         raise PhyloError(f"A study takes 3 to {MOST_TAXA:,} taxa, but this has {len(record.names):,}.")
@@ -54,11 +56,10 @@ def loaded(source: Source, alphabet: str | None) -> Record:
 def _read(source: Source, alphabet: str | None) -> Data:
     with opened(source) as text:
         found = format_in(text)
-    if (
-        found == "FASTA"
-        and len(set(map(len, (sequences := read_sequences(source, alphabet)).values()))) > 1
-    ):
-        return sequences
+    if found == "FASTA":
+        sequences = read_sequences(source, alphabet)
+        if len({len(sequence) for sequence in sequences.values()}) > 1:
+            return sequences
     is_matrix = found == "table" or (not found and ">" not in text and re.search(r"\d", text))
     return read_distances(source) if is_matrix else read_alignment(source, alphabet)
 
@@ -67,38 +68,37 @@ def described(data: Data, alphabet: str | None = None) -> str:
     if isinstance(data, DistanceMatrix):
         return f"the distances between {len(data.names):,} taxa"
     if isinstance(data, dict):
-        lengths, kind = sorted(map(len, data.values())), ungapped(data, alphabet)[1].name
+        lengths = sorted(map(len, data.values()))
+        kind = ungapped(data, alphabet)[1].name
         return f"{len(data):,} unaligned {kind} sequences of {lengths[0]:,} to {lengths[-1]:,} letters"
-    return f"{len(data.names):,} aligned {data.alphabet.name} sequences of {data.n_sites:,} sites"
+    sites = counted(data.n_sites, "site")
+    return f"{len(data.names):,} aligned {data.alphabet.name} sequences of {sites}"
 
 
 def aligned(record: Record) -> Record:
-    sequences, alphabet = ungapped(
-        record.data if isinstance(record.data, dict) else record.alignment, record.alphabet
-    )
+    data = record.data if isinstance(record.data, dict) else record.alignment
+    sequences, alphabet = ungapped(data, record.alphabet)
     require_alignable(sequences, alphabet)
     turned = backwards(sequences) if alphabet == DNA else []
-    result = align(
-        sequences | {name: reverse_complement(sequences[name]) for name in turned},
-        alphabet=alphabet.name,
-    )
+    same_strand = sequences | {name: reverse_complement(sequences[name]) for name in turned}
+    result = align(same_strand, alphabet=alphabet.name)
     gaps = scoring_for(alphabet, None, None).gaps
-    how = f"We reverse-complemented {_all(turned)}, to match the others. " * bool(turned)
+    how = f"We reverse-complemented {_all(turned)}, to match the others. " if turned else ""
     return record.with_data(
         result,
-        f"{how}We aligned the sequences progressively, in two rounds (gap opening {gaps.open:g}, "
-        f"extension {gaps.extend:g}), which gave {result.n_sites:,} sites.",
+        f"{how}We aligned the sequences progressively, in two rounds "
+        f"(gap opening {gaps.open:g}, extension {gaps.extend:g}), which gave {result.n_sites:,} sites.",
     )
 
 
 def taxa_in(record: Record, given: str | Iterable[str]) -> tuple[str, ...]:
     """Return the full names of taxa that are given by name or by label."""
-    full = {label: name for name, label in record.labels.items() if name in record.names}
-    full = {label.replace(" ", "_"): name for label, name in full.items()} | full
-    full |= {name: name for name in record.names}
+    by_label = {label: name for name, label in record.labels.items() if name in record.names}
+    underscored = {label.replace(" ", "_"): name for label, name in by_label.items()}
+    full = underscored | by_label | {name: name for name in record.names}  # the last wins a clash
     wanted = [given] if isinstance(given, str) else list(given)
     if unknown := [str(name) for name in wanted if name not in full]:
-        known = (record.labels.get(name, name) for name in record.names)
+        known = map(record.label, record.names)
         raise PhyloError(f"There is no taxon {listed(unknown)}. The study has {listed(known, 12)}.")
     if not wanted:
         raise PhyloError("Choose at least one taxon.")
@@ -111,7 +111,7 @@ def without_taxa(record: Record, dropped: Sequence[str]) -> Record:
         raise PhyloError("That would leave fewer than three taxa.")
     data = record.data
     rest = {name: data[name] for name in kept} if isinstance(data, dict) else data.subset(kept)
-    return record.with_data(rest, f"We left out {_all(record.labels.get(n, n) for n in dropped)}.")
+    return record.with_data(rest, f"We left out {_all(map(record.label, dropped))}.")
 
 
 def without_sites(record: Record, ranges: str) -> Record:

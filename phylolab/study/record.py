@@ -50,7 +50,13 @@ class Record:
             raise PhyloError("That needs sequences, and this study has only their distances.")
         return self.data
 
+    def label(self, name: str) -> str:
+        """Return what a taxon is called in pictures and panels."""
+        return self.labels.get(name, name)
+
     def with_data(self, data: Data, how: str) -> "Record":
         """Return the record with changed data, and without what was inferred from the old."""
         new = replace(self, data=data, how=(*self.how, how), fits=(), results={})
-        return new if set(self.outgroup or ()) <= set(new.names) else replace(new, outgroup=None)
+        if self.outgroup and not set(self.outgroup) <= set(new.names):
+            return replace(new, outgroup=None)
+        return new

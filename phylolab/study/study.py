@@ -53,7 +53,8 @@ class Study:
     def lines(self) -> list[str]:
         """The Python for each step, since the data were loaded."""
         lines = [line for line, _ in self._past]
-        return lines[max(at for at, line in enumerate(lines) if line.startswith("study = ")) :]
+        last_load = max(at for at, line in enumerate(lines) if line.startswith("study = "))
+        return lines[last_load:]
 
     @property
     def script(self) -> str:
@@ -100,11 +101,10 @@ class Study:
 
     def drop_sites(self, ranges: str | Iterable[int]) -> None:
         """Drop sites such as "1-20, 57", counted in the alignment as it is now."""
-        text = (
-            ", ".join(map(str, ranges))
-            if isinstance(ranges, Iterable) and not isinstance(ranges, str)
-            else str(ranges)
-        )
+        if isinstance(ranges, Iterable) and not isinstance(ranges, str):
+            text = ", ".join(map(str, ranges))
+        else:
+            text = str(ranges)
         self._step(call("study.drop_sites", text), lambda: preparing.without_sites(self.record, text))
 
     def drop_gappy_sites(self, most: float = 0.5) -> None:
@@ -122,17 +122,17 @@ class Study:
         for old, label in (labels or {}).items():
             new[preparing.taxa_in(self.record, old)[0]] = str(label).strip() or old
         require_distinct([new[name] for name in self.names], "taxa")
-        line = call("study.shorten_names", *[dict(labels)] if labels else [])
+        line = call("study.shorten_names", dict(labels) if labels else None)
         self._step(line, lambda: replace(self.record, labels=new))
 
     def labels_of(self, names: Iterable[str]) -> list[str]:
         """Return each taxon's label, unless that is another's full name."""
-        labels = ((name, self.record.labels.get(name, name)) for name in names)
+        labels = ((name, self.record.label(name)) for name in names)
         return [name if label in self.names else label for name, label in labels]
 
     def choose_model(self, name: str | None = None) -> None:
         """Fit a model such as "HKY85+G" or, by default, fit all that suit and choose by AIC."""
-        line = call("study.choose_model", *[name] if name else [])
+        line = call("study.choose_model", name or None)
         self._step(line, lambda: replace(self.record, fits=building.fitted_models(self.alignment, name)))
 
     def build(
@@ -144,15 +144,12 @@ class Study:
         """
         require_count(seed, "seed", 0)
         method = building.spelt(method)
-        line = call(
-            "study.build",
-            method,
-            seed=None if method in ("NJ", "UPGMA") else seed,
-            steps=steps if method == "Bayesian" else None,
-            corrected=False if method in ("NJ", "UPGMA") and not corrected else None,
-        )
-        self._step(
-            line, lambda: self._with(method, building.built(self.record, method, seed, steps, corrected))
+        if method in building.DISTANCE_METHODS:
+            line = call("study.build", method, corrected=None if corrected else False)
+        else:
+            line = call("study.build", method, seed=seed, steps=steps if method == "Bayesian" else None)
+        self._result_step(
+            line, method, lambda: building.built(self.record, method, seed, steps, corrected)
         )
 
     def add_support(self, method: str, replicates: int = 100, seed: int = 1) -> None:
@@ -160,73 +157,75 @@ class Study:
         require_count(seed, "seed", 0)
         method = building.spelt(method)
         line = call("study.add_support", method, replicates=replicates, seed=seed)
-        self._step(
+        self._result_step(
             line,
-            lambda: self._with(
-                method, building.supported(self.alignment, self.result(method), replicates, seed)
-            ),
+            method,
+            lambda: building.supported(self.alignment, self.result(method), replicates, seed),
         )
 
-    def _with(self, method: str, result: Result) -> Record:
-        return replace(self.record, results={**self.record.results, method: result})
+    def _result_step(self, line: str, method: str, infer: Callable[[], Result]) -> None:
+        self._step(line, lambda: replace(self.record, results={**self.record.results, method: infer()}))
 
     def root(self, outgroup: str | Iterable[str] | None = None) -> None:
         """Root every tree, now and later, on an outgroup or else at its midpoint."""
         names = () if outgroup is None else preparing.taxa_in(self.record, outgroup)
         if len(names) == len(self.names):
             raise PhyloError("An outgroup must leave at least one taxon out.")
-        line = call("study.root", *[self.labels_of(names)] if names else [])
+        line = call("study.root", self.labels_of(names) or None)
         self._step(line, lambda: replace(self.record, outgroup=names))
 
     def result(self, method: str) -> Result:
-        if (method := building.spelt(method)) not in self.record.results:
+        method = building.spelt(method)
+        if method not in self.record.results:
             built = listed(self.record.results) or "none"
             raise PhyloError(f'There is no "{method}" tree yet. Build it first. Built so far: {built}.')
         return self.record.results[method]
 
     def tree(self, method: str, labelled: bool = False) -> Tree:
         """Return a tree with its support and its root, under the full names or the short labels."""
-        tree, outgroup = self.result(method).tree, self.record.outgroup
+        tree = self.result(method).tree
+        outgroup = self.record.outgroup
         if outgroup is not None:
             tree = _rooted(tree, outgroup, self.labels_of(outgroup), method)
         return in_order(tree).renamed(self.record.labels if labelled else {})
 
     def methods(self, method: str) -> str:
         """Return a paragraph that says how a tree was made, with every setting and seed."""
-        result, outgroup = self.result(method), self.record.outgroup
-        self.tree(method)  # it must not claim a root that the tree cannot have
-        if outgroup is None:
-            root = (
-                "The tree is rooted by the clock that UPGMA assumes."
-                if result.tree.is_rooted
-                else "The tree is unrooted."
-            )
-        else:
-            root = (
-                f"We rooted it on {listed(self.labels_of(outgroup), len(outgroup))}."
-                if outgroup
-                else "We rooted it at its midpoint."
-            )
-        software = f"Every step used phylolab {version('phylolab')}."
-        return " ".join(
-            filter(None, [*self.record.how, result.how, result.how_supported, root, software])
-        )
+        result = self.result(method)
+        sentences = [
+            *self.record.how,
+            result.how,
+            result.how_supported,
+            self._how_rooted(method),
+            f"Every step used phylolab {version('phylolab')}.",
+        ]
+        return " ".join(sentence for sentence in sentences if sentence)
+
+    def _how_rooted(self, method: str) -> str:
+        tree = self.tree(method)  # this refuses a root that the tree cannot have
+        outgroup = self.record.outgroup
+        if outgroup:
+            return f"We rooted it on {listed(self.labels_of(outgroup), len(outgroup))}."
+        if outgroup is not None:
+            return "We rooted it at its midpoint."
+        if tree.is_rooted:
+            return "The tree is rooted by the clock that UPGMA assumes."
+        return "The tree is unrooted."
 
     def export(self, method: str, name: Place, overwrite: bool = False) -> list[Path]:
         """Write a tree, its figure, its data, its methods and its script, each as name + a suffix."""
         method = building.spelt(method)
         script = f"{self.script}{call('study.export', method, os.fspath(name))}\n"
-        tree, text = self.tree(method), self.methods(method)
-        return save(exports(self.record, method, tree, text, script, name), overwrite)
+        files = exports(self.record, method, self.tree(method), self.methods(method), script, name)
+        return save(files, overwrite)
 
     def __repr__(self) -> str:
         lines = [f"A study of {preparing.described(self.record.data, self.record.alphabet)}"]
-        lines += [f"Model: {fit.name}" for fit in self.record.fits[:1]]
+        if self.record.fits:
+            lines.append(f"Model: {self.record.fits[0].name}")
         for method, result in self.record.results.items():
-            lines.append(
-                f"{method} tree: {result.summary}"
-                + f"; support: {result.support}" * bool(result.support)
-            )
+            support = f"; support: {result.support}" if result.support else ""
+            lines.append(f"{method} tree: {result.summary}{support}")
             lines += [f"  {caution}" for caution in result.cautions]
         return "\n".join(lines)
 
@@ -238,15 +237,13 @@ def _rooted(tree: Tree, outgroup: tuple[str, ...], labels: list[str], method: st
         return root_on(tree, outgroup) if outgroup else root_at_midpoint(tree)
     except PhyloError:
         raise PhyloError(
-            f"In the {method} tree no branch parts {listed(labels)} from the rest, so they cannot be an "
-            "outgroup there. Root on just the most distant of them."
+            f"In the {method} tree no branch parts {listed(labels)} from the rest, "
+            "so they cannot be an outgroup there. Root on just the most distant of them."
         ) from None
 
 
 def call(function: str, *values: object, **named: object) -> str:
     """Return a line of Python. An argument that is None is left to its default."""
-    given = [
-        *map(repr, values),
-        *(f"{key}={value!r}" for key, value in named.items() if value is not None),
-    ]
+    given = [repr(value) for value in values if value is not None]
+    given += [f"{key}={value!r}" for key, value in named.items() if value is not None]
     return f"{function}({', '.join(given)})"

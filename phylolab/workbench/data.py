@@ -9,22 +9,11 @@ from ..explore.kit import Explorer
 from ..explore.kit.panel import Block, Field, Values
 from ..methods.survey import survey
 from ..study.preparing import described
-from ..study.record import Record
-from .study_panel import StudyPanel, whole_number
+from .study_panel import StudyPanel, labels, ticked, whole_number
 from .uploads import kept
 
 DETECT = "detect"
-
-
-def labels(record: Record) -> list[str]:
-    return [record.labels.get(name, name) for name in record.names]
-
-
-def ticked(record: Record, values: Values) -> list[str]:
-    """Return the full names of the taxa whose boxes are ticked."""
-    return [
-        name for name, label in zip(record.names, labels(record), strict=True) if label in values["taxa"]
-    ]
+ALPHABETS = [DETECT, "DNA", "protein", "morphological"]
 
 
 class Load(StudyPanel):
@@ -34,9 +23,7 @@ class Load(StudyPanel):
         return [
             [
                 Field("upload", "upload", "Upload a file"),
-                Field(
-                    "menu", "alphabet", "Alphabet", options=[DETECT, "DNA", "protein", "morphological"]
-                ),
+                Field("menu", "alphabet", "Alphabet", options=ALPHABETS),
             ],
             [
                 Field("lines", "text", "Or paste", hint=">Human\nACGT…"),
@@ -48,7 +35,7 @@ class Load(StudyPanel):
             ],
             [
                 Field("menu", "example", "Or try", "primates", options=list(SOURCES)),
-                Field("button", "example_", "Load the example"),
+                Field("button", "load_example", "Load the example"),
                 Field("button", "undo", "Undo"),
             ],
         ]
@@ -68,63 +55,62 @@ class Load(StudyPanel):
         self.load(kept("pasted.txt", values["text"].encode(errors="replace")), values)
 
     def open(self, values: Values) -> None:
-        if not (path := values["path"].strip().strip("\"'")):  # Windows copies a path with quotes
+        path = values["path"].strip().strip("\"'")  # Windows copies a path with quotes
+        if not path:
             raise PhyloError("Type the file's path first.")
         self.load(path, values)
 
-    def example_(self, values: Values) -> None:
+    def load_example(self, values: Values) -> None:
         self.load(values["example"], values)
-
-    def undo(self, values: Values) -> None:
-        self.study.undo()
 
 
 class Tidy(StudyPanel):
     title = "Look, and tidy"
-    _seen: tuple[object, object] = (None, None)
+    _surveyed_data: object = None
+    _surveyed_labels: object = None
     _shown: Alignment | None = None
 
     def rows(self) -> list[list[Field]]:
         record = self.study.record
-        first = [Field("button", "align", "Align")] * (not isinstance(record.data, DistanceMatrix))
-        first += [
+        buttons = [
             Field("button", "shorten", "Shorten the names"),
             Field("button", "drop_taxa", "Drop the ticked taxa"),
             Field("button", "undo", "Undo"),
         ]
+        if not isinstance(record.data, DistanceMatrix):
+            buttons.insert(0, Field("button", "align", "Align"))
+        taxa = [Field("ticks", "taxa", "Taxa", options=labels(record))]
+        if not isinstance(record.data, Alignment):
+            return [buttons, taxa]
         sites = [
             Field("text", "sites", "Sites", hint="1-20, 57", enter="drop_sites"),
             Field("button", "drop_sites", "Drop these sites"),
             Field("number", "percentage", "Most gaps, %", "50"),
             Field("button", "drop_gappy", "Drop gappier sites"),
         ]
-        return [
-            first,
-            [Field("ticks", "taxa", "Taxa", options=labels(record))],
-            *[sites] * isinstance(record.data, Alignment),
-        ]
+        return [buttons, taxa, sites]
 
     def blocks(self) -> list[Block]:
         record = self.study.record
-        if self._seen[0] is not record.data or self._seen[1] is not record.labels:
-            self._seen = record.data, record.labels
-            self._shown, self._findings = (
-                None,
-                [("text", f"The study has {described(record.data, record.alphabet)}.")],
-            )
-            if isinstance(record.data, Alignment):
-                self._shown = Alignment(
-                    tuple(labels(record)), record.data.sequences, record.data.alphabet
-                )
-                found = survey(self._shown)
-                self._findings = [
-                    ("text", " ".join(found.facts)),
-                    *(("caution", w) for w in found.warnings),
-                ]
-            elif isinstance(record.data, dict):
+        if self._surveyed_data is not record.data or self._surveyed_labels is not record.labels:
+            self._survey()
+        last_change = [("text", record.how[-1])] if len(record.how) > 1 else []
+        return [*last_change, *self._findings, *self.code("study.align", "study.drop", "study.shorten")]
+
+    def _survey(self) -> None:
+        """Report on the data. That is slow, so the findings are kept until data or labels change."""
+        record = self.study.record
+        self._surveyed_data, self._surveyed_labels = record.data, record.labels
+        if isinstance(record.data, Alignment):
+            self._shown = Alignment(tuple(labels(record)), record.data.sequences, record.data.alphabet)
+            found = survey(self._shown)
+            self._findings = [("text", " ".join(found.facts))]
+            self._findings += [("caution", warning) for warning in found.warnings]
+        else:
+            self._shown = None
+            self._findings = [("text", f"The study has {described(record.data, record.alphabet)}.")]
+            if isinstance(record.data, dict):
                 self._findings.append(("caution", "Their lengths differ. Press Align before you go on."))
-        done = [("text", how) for how in record.how[1:][-1:]]
-        return [*done, *self._findings, *self.code("study.align", "study.drop", "study.shorten")]
 
     def next_explorer(self) -> Explorer | None:
         if self.explorer and getattr(self.explorer.scene, "alignment", None) is self._shown:
@@ -145,6 +131,3 @@ class Tidy(StudyPanel):
 
     def drop_gappy(self, values: Values) -> None:
         self.study.drop_gappy_sites(min(whole_number(values, "percentage"), 100) / 100)
-
-    def undo(self, values: Values) -> None:
-        self.study.undo()

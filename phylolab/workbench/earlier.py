@@ -19,9 +19,8 @@ from ..methods.distances import distances
 from ..methods.neighbor_joining import neighbor_joining
 from ..methods.tree_sampler import metropolis
 from ..study.preparing import taxa_in
-from ..study.study import Study, call
-from .data import labels, ticked
-from .study_panel import StudyPanel
+from ..study.study import Study
+from .study_panel import StudyPanel, labels, ticked
 
 MOST_TAXA = 20
 
@@ -30,10 +29,11 @@ class Few:
     """Some taxa of a study, in each form that an explorer can take. The last is the outgroup."""
 
     def __init__(self, study: Study, taxa: Iterable[str]) -> None:
-        self.record, self.names = study.record, taxa_in(study.record, taxa)
+        self.record = study.record
+        self.names = taxa_in(study.record, taxa)
         if not 2 <= len(self.names) <= MOST_TAXA:
             raise PhyloError(f"Choose 2 to {MOST_TAXA} taxa. Most explorers take four to eight.")
-        self.labels = tuple(self.record.labels.get(name, name) for name in self.names)
+        self.labels = tuple(map(self.record.label, self.names))
 
     def alignment(self) -> Alignment:
         some = self.record.alignment.subset(self.names)
@@ -61,6 +61,7 @@ class Few:
 
 
 def _takes(function: Callable[..., Explorer]) -> list[str]:
+    """Return the explorer's parameters that Few has a method to fill."""
     return [name for name in inspect.signature(function).parameters if hasattr(Few, name)]
 
 
@@ -73,13 +74,17 @@ def explorer(study: Study, name: str, taxa: Iterable[str], **settings: Any) -> E
         raise PhyloError(
             f'No explorer called "{name}" takes data. Choose from {listed(NAMES, len(NAMES))}.'
         )
-    few, function = Few(study, taxa), getattr(explore, name)
-    return function(**{kind: getattr(few, kind)() for kind in _takes(function)}, **settings)
+    few = Few(study, taxa)
+    function = getattr(explore, name)
+    data = {kind: getattr(few, kind)() for kind in _takes(function)}
+    return function(**data, **settings)
 
 
 class Revisit(StudyPanel):
     title = "An earlier explorer, on your taxa"
-    _opened: tuple[object, str, Explorer | None] = (None, "", None)
+    _opened: Explorer | None = None
+    _opened_on: object = None  # the study's data at that time
+    _line = ""
 
     def rows(self) -> list[list[Field]]:
         return [
@@ -92,17 +97,17 @@ class Revisit(StudyPanel):
 
     def blocks(self) -> list[Block]:
         if self.next_explorer():
-            return [("code", self._opened[1])]
+            return [("code", self._line)]
         return [("text", "Tick a few taxa. The last in the list is taken as the outgroup.")]
 
     def next_explorer(self) -> Explorer | None:
-        if self._opened[0] is not self.study.record.data:
-            self._opened = (None, "", None)
-        return self._opened[2]
+        if self._opened_on is not self.study.record.data:
+            self._opened = None
+        return self._opened
 
     def open(self, values: Values) -> None:
-        name, taxa = values["explorer"], ticked(self.study.record, values)
-        line = call("pl.workbench.explorer", name, self.study.labels_of(taxa)).replace(
-            "(", "(study, ", 1
-        )
-        self._opened = self.study.record.data, line, explorer(self.study, name, taxa)
+        name = values["explorer"]
+        taxa = ticked(self.study.record, values)
+        self._opened = explorer(self.study, name, taxa)
+        self._opened_on = self.study.record.data
+        self._line = f"pl.workbench.explorer(study, {name!r}, {self.study.labels_of(taxa)!r})"

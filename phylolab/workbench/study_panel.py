@@ -4,6 +4,7 @@ import re
 
 from ..core.errors import PhyloError
 from ..explore.kit.panel import Block, Panel, Values
+from ..study.record import Record
 from ..study.study import Study
 
 
@@ -19,6 +20,18 @@ class StudyPanel(Panel):
         lines = [line for line in self.study.lines if line.startswith(starts)]
         shown = (line if len(line) < 600 else f"{line[:600]}…" for line in lines)
         return [("code", "\n".join(shown))] if lines else []
+
+    def undo(self, values: Values) -> None:
+        self.study.undo()
+
+
+def labels(record: Record) -> list[str]:
+    return [record.label(name) for name in record.names]
+
+
+def ticked(record: Record, values: Values) -> list[str]:
+    """Return the full names of the taxa whose boxes are ticked."""
+    return [name for name in record.names if record.label(name) in values["taxa"]]
 
 
 def whole_number(values: Values, name: str) -> int:

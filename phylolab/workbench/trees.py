@@ -6,14 +6,14 @@ from ..core.alignment import Alignment
 from ..core.distance_matrix import DistanceMatrix
 from ..core.errors import PhyloError
 from ..core.moves import in_order
+from ..core.tree import Tree
 from ..explore import compare
 from ..explore.kit import Explorer
 from ..explore.kit.panel import Block, Field, Values
-from ..study.building import METHODS, models_for
+from ..study.building import DISTANCE_METHODS, METHODS, MODEL_FREE_METHODS, models_for
 from ..study.exporting import figure
 from ..study.study import call
-from .data import labels, ticked
-from .study_panel import StudyPanel, whole_number
+from .study_panel import StudyPanel, labels, ticked, whole_number
 
 BY_AIC = "the best by AIC"
 NO_TREES: list[Block] = [("text", "There are no trees yet. Build one first.")]
@@ -24,65 +24,55 @@ class Build(StudyPanel):
 
     def rows(self) -> list[list[Field]]:
         data = self.study.record.data
+        build = Field("button", "build", "Build")
         if isinstance(data, DistanceMatrix):
-            return [
-                [
-                    Field("menu", "method", "Method", options=METHODS[:2]),
-                    Field("button", "build", "Build"),
-                ]
-            ]
+            return [[Field("menu", "method", "Method", options=DISTANCE_METHODS), build]]
         models = models_for(data) if isinstance(data, Alignment) else []
         choosing = [
             Field("menu", "model", "Model", options=[BY_AIC, *models]),
             Field("button", "fit", "Fit the model"),
         ]
-        return [
-            *[choosing] * bool(models),
-            [
-                Field("menu", "method", "Method", options=METHODS if models else METHODS[:3]),
-                Field("button", "build", "Build"),
-                Field("button", "support", "Add bootstrap support"),
-                Field("tick", "uncorrected", "Uncorrected distances"),
-            ],
-            [
-                Field("number", "seed", "Seed", "1"),
-                Field("number", "replicates", "Bootstrap replicates", "100"),
-                Field("number", "steps", "Bayesian steps", hint="usual"),
-            ],
+        building = [
+            Field("menu", "method", "Method", options=METHODS if models else MODEL_FREE_METHODS),
+            build,
+            Field("button", "support", "Add bootstrap support"),
+            Field("tick", "uncorrected", "Uncorrected distances"),
         ]
+        settings = [
+            Field("number", "seed", "Seed", "1"),
+            Field("number", "replicates", "Bootstrap replicates", "100"),
+            Field("number", "steps", "Bayesian steps", hint="usual"),
+        ]
+        return [choosing, building, settings] if models else [building, settings]
 
     def blocks(self) -> list[Block]:
         record = self.study.record
         blocks: list[Block] = []
         if record.fits:
             best, *others = record.fits
-            behind = ", ".join(f"{fit.name} {fit.aic - best.aic:,.1f}" for fit in others)
-            blocks.append(
-                (
-                    "text",
-                    f"The model is {best.name}."
-                    + f" The others' AICs are higher by: {behind}." * bool(others),
-                )
-            )
+            text = f"The model is {best.name}."
+            if others:
+                behind = ", ".join(f"{fit.name} {fit.aic - best.aic:,.1f}" for fit in others)
+                text += f" The others' AICs are higher by: {behind}."
+            blocks.append(("text", text))
         if record.results:
             rows = [
                 [method, result.summary, result.support or "none"]
                 for method, result in record.results.items()
             ]
             blocks.append(("table", [["tree", "result", "support"], *rows]))
-        blocks += [
-            ("caution", f"{m}: {c}") for m, result in record.results.items() for c in result.cautions
-        ]
-        return (blocks or [("text", "Nothing has been built from these data yet.")]) + self.code(
-            "study.choose", "study.build", "study.add"
-        )
+        for method, result in record.results.items():
+            blocks += [("caution", f"{method}: {caution}") for caution in result.cautions]
+        if not blocks:
+            blocks.append(("text", "Nothing has been built from these data yet."))
+        return blocks + self.code("study.choose", "study.build", "study.add")
 
     def fit(self, values: Values) -> None:
         self.study.choose_model(None if values["model"] == BY_AIC else values["model"])
 
     def build(self, values: Values) -> None:
         steps = whole_number(values, "steps") if values.get("steps", "").strip() else None
-        seed = whole_number({"seed": "1"} | values, "seed")
+        seed = whole_number(values, "seed") if "seed" in values else 1  # a matrix has no such box
         self.study.build(values["method"], seed, steps, not values.get("uncorrected"))
 
     def support(self, values: Values) -> None:
@@ -104,7 +94,9 @@ class Compare(StudyPanel):
         ]
 
     def blocks(self) -> list[Block]:
-        record, self.trees = self.study.record, {}
+        record = self.study.record
+        self.trees: dict[str, Tree] = {}
+        kinds = []
         blocks = [] if record.results else NO_TREES.copy()
         for method, result in record.results.items():
             try:
@@ -112,13 +104,14 @@ class Compare(StudyPanel):
             except PhyloError as refusal:
                 self.trees[method] = in_order(result.tree).renamed(record.labels)
                 blocks.append(("caution", str(refusal)))
-        if kinds := [
-            f"{method} ({result.support})" for method, result in record.results.items() if result.support
-        ]:
+            if result.support:
+                kinds.append(f"{method} ({result.support})")
+        if kinds:
             blocks.append(("text", f"The blue numbers are support, as percentages: {', '.join(kinds)}."))
-        return (
-            blocks + [("code", line) for line in self.study.lines if line.startswith("study.root")][-1:]
-        )
+        rootings = [line for line in self.study.lines if line.startswith("study.root")]
+        if rootings:
+            blocks.append(("code", rootings[-1]))
+        return blocks
 
     def next_explorer(self) -> Explorer | None:
         if self.explorer and getattr(self.explorer.scene, "trees", None) == self.trees:
@@ -135,10 +128,12 @@ class Compare(StudyPanel):
 class Export(StudyPanel):
     title = "Export"
     _chosen = ""
-    _written: tuple[object, list[Block]] = (None, [])
+    _exported: object = None  # the record that the receipt is for
+    _receipt: tuple[Block, ...] = ()
 
     def rows(self) -> list[list[Field]]:
-        if not (methods := list(self.study.record.results)):
+        methods = list(self.study.record.results)
+        if not methods:
             return []
         return [
             [
@@ -155,13 +150,9 @@ class Export(StudyPanel):
     @property
     def method(self) -> str:
         results = self.study.record.results
-        return (
-            self._chosen
-            if self._chosen in results
-            else "likelihood"
-            if "likelihood" in results
-            else next(iter(results))
-        )
+        if self._chosen in results:
+            return self._chosen
+        return "likelihood" if "likelihood" in results else next(iter(results))
 
     def blocks(self) -> list[Block]:
         record = self.study.record
@@ -172,15 +163,17 @@ class Export(StudyPanel):
         except PhyloError as refusal:
             return [("caution", str(refusal))]
         png = base64.b64encode(figure(record, self.method, tree, "png", dpi=100)).decode()
+        receipt = self._receipt if self._exported is record else ()
         return [
-            *self._written[1] * (self._written[0] is record),
+            *receipt,
             *(("caution", caution) for caution in record.results[self.method].cautions),
             ("image", [f"data:image/png;base64,{png}", f"The {self.method} tree"]),
             ("text", self.study.methods(self.method)),
         ]
 
     def preview(self, values: Values) -> None:
-        self._chosen, self._written = values["method"], (None, [])
+        self._chosen = values["method"]
+        self._exported = None
 
     def export(self, values: Values) -> None:
         self.preview(values)
@@ -188,4 +181,5 @@ class Export(StudyPanel):
         paths = self.study.export(method, name, overwrite)
         told = f"Wrote {', '.join(path.name for path in paths)} in {paths[0].absolute().parent.name}."
         line = call("study.export", method, name, overwrite=overwrite or None)
-        self._written = self.study.record, [("text", told), ("code", line)]
+        self._exported = self.study.record
+        self._receipt = (("text", told), ("code", line))

@@ -17,11 +17,10 @@ def kept(name: str, content: bytes) -> str:
     except OSError as error:
         raise PhyloError(f"Cannot make {FOLDER.absolute()}: {error.strerror}.") from None
     others = (FOLDER / f"{plain.stem}_{n}{plain.suffix}" for n in itertools.count(2))
-    path = next(
-        path
-        for path in itertools.chain([FOLDER / plain], others)
-        if not path.exists() or (path.is_file() and path.read_bytes() == content)
-    )
-    if not path.exists():
-        save({path: content}, overwrite=False)
+    for path in itertools.chain([FOLDER / plain], others):
+        if not path.exists():
+            save({path: content}, overwrite=False)
+            break
+        if path.is_file() and path.read_bytes() == content:
+            break
     return path.as_posix()

@@ -25,14 +25,27 @@ PLAIN_PYTHON = [
 ]
 FROM_PYODIDE = ["numpy", "scipy", "matplotlib", "contourpy"]
 SETUP = (
-    "# In the browser, this fetches phylolab. The first time, it can take a minute.\n%pip install -q "
-    "phylolab"
+    "# In the browser, this fetches phylolab. The first time, it can take a minute.\n"
+    "%pip install -q phylolab"
 )
 KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 
 
 def build_live(target: Path, work: Path, pyodide: Path | None) -> None:
-    (work / "files").mkdir(parents=True)
+    _write_notebooks(work / "files")
+    _write_wheels(work / "pypi", pyodide)
+    _write_config(work / "jupyter-lite.json", pyodide)
+    command = [sys.executable, "-m", "jupyterlite_core", "build", "--output-dir", str(target)]
+    options = ["--apps", "lab", "--no-sourcemaps", "--no-unused-shared-packages"]
+    built = subprocess.run(command + options, cwd=work, capture_output=True, text=True)
+    if built.returncode:
+        raise PhyloError(f"JupyterLite could not be built:\n{(built.stdout + built.stderr)[-3000:]}")
+    if pyodide:
+        shutil.copytree(pyodide, target / "static" / "pyodide")
+
+
+def _write_notebooks(folder: Path) -> None:
+    folder.mkdir(parents=True)
     for path in notebooks():
         notebook = nbformat.read(path, 4)
         notebook.metadata.kernelspec = {
@@ -41,43 +54,24 @@ def build_live(target: Path, work: Path, pyodide: Path | None) -> None:
             "language": "python",
         }
         if path in lessons():
-            setup = nbformat.v4.new_code_cell(
-                SETUP, id="setup", metadata={"slideshow": {"slide_type": "skip"}}
-            )
-            notebook.cells.insert([cell.cell_type for cell in notebook.cells].index("code"), setup)
-        nbformat.write(notebook, work / "files" / path.name)
+            not_a_slide = {"slideshow": {"slide_type": "skip"}}
+            setup = nbformat.v4.new_code_cell(SETUP, id="setup", metadata=not_a_slide)
+            first_code = [cell.cell_type for cell in notebook.cells].index("code")
+            notebook.cells.insert(first_code, setup)
+        nbformat.write(notebook, folder / path.name)
 
-    offered = (
-        json.loads((pyodide / "pyodide-lock.json").read_bytes())["packages"] if pyodide else FROM_PYODIDE
-    )
-    own_wheel([*PLAIN_PYTHON, *(name for name in FROM_PYODIDE if name in offered)], work / "pypi")
+
+def _write_wheels(folder: Path, pyodide: Path | None) -> None:
+    compiled = FROM_PYODIDE
+    if pyodide:  # a local copy may lack some
+        offered = json.loads((pyodide / "pyodide-lock.json").read_bytes())["packages"]
+        compiled = [name for name in FROM_PYODIDE if name in offered]
+    own_wheel(PLAIN_PYTHON + compiled, folder)
     for name in PLAIN_PYTHON:
-        repacked(name, work / "pypi")
+        repacked(name, folder)
 
+
+def _write_config(path: Path, pyodide: Path | None) -> None:
     settings = {KERNEL: {"pyodideUrl": "./static/pyodide/pyodide.mjs"}} if pyodide else {}
-    config = {
-        "jupyter-config-data": {
-            "appName": "phylolab",
-            "exposeAppInBrowser": True,
-            "litePluginSettings": settings,
-        }
-    }
-    (work / "jupyter-lite.json").write_text(json.dumps(config))
-    options = [
-        "--apps",
-        "lab",
-        "--no-sourcemaps",
-        "--no-unused-shared-packages",
-        "--output-dir",
-        str(target),
-    ]
-    built = subprocess.run(
-        [sys.executable, "-m", "jupyterlite_core", "build", *options],
-        cwd=work,
-        capture_output=True,
-        text=True,
-    )
-    if built.returncode:
-        raise PhyloError(f"JupyterLite could not be built:\n{(built.stdout + built.stderr)[-3000:]}")
-    if pyodide:
-        shutil.copytree(pyodide, target / "static" / "pyodide")
+    config = {"appName": "phylolab", "exposeAppInBrowser": True, "litePluginSettings": settings}
+    path.write_text(json.dumps({"jupyter-config-data": config}))

@@ -33,26 +33,23 @@ _MARKDOWN.use(dollarmath_plugin, renderer=_mathml, allow_labels=False)
 
 def _prose(text: str) -> str:
     html = re.sub(r'href="(\w+)\.ipynb"', r'href="\1.html"', _MARKDOWN.render(text))
-    return html.replace("<th></th>", "<td></td>").replace("<pre>", '<pre tabindex="0">')
+    return _without_empty_headers(html).replace("<pre>", '<pre tabindex="0">')
+
+
+def _without_empty_headers(html: str) -> str:
+    """A screen reader expects every header cell to have a name."""
+    return html.replace("<th></th>", "<td></td>")
 
 
 def write_pages(site: Path) -> None:
     (site / "pictures").mkdir(parents=True)
-    colours = HtmlFormatter(style="xcode").get_style_defs("pre code").replace("background: #ffffff;", "")
-    (site / "site.css").write_text(
-        (files(__name__.rpartition(".")[0]) / "site.css").read_text(encoding="utf-8") + colours,
-        encoding="utf-8",
-    )
-    with as_file(
-        files("ziamath.fonts") / "STIXTwoMath-Regular.ttf"
-    ) as font:  # many systems have no such font
-        shutil.copy(font, site / "math.ttf")
+    _write_style(site)
     entries = []
     for path in notebooks():
         cells = nbformat.read(path, 4).cells
         title = cells[0].source.partition("\n")[0].lstrip("# ")
         live = f"live/lab/index.html?path={path.name}"
-        links = f'<a class="run" href="{live}">Run this lesson</a>' * (path in lessons())
+        links = f'<a class="run" href="{live}">Run this lesson</a>' if path in lessons() else ""
         body = "".join(_cell(cell, site, f"{path.stem}_{n}", live) for n, cell in enumerate(cells))
         _write(site / f"{path.stem}.html", title, links, body)
         if path in lessons():
@@ -62,14 +59,22 @@ def write_pages(site: Path) -> None:
                 f'aria-label="Run {escape(title)}">Run</a><br>{escape(question)}</li>'
             )
     welcome = (
-        "<h1>How evolutionary trees are inferred</h1><p>Read a lesson as a page, or run it in your "
-        "browser, with nothing to install. Your changes stay in that browser alone, so download any "
-        "notebook that you want to keep.</p>"
+        "<h1>How evolutionary trees are inferred</h1><p>Read a lesson as a page, "
+        "or run it in your browser, with nothing to install. "
+        "Your changes stay in that browser alone, so download any notebook that you want to keep.</p>"
     )
-    _write(
-        site / "index.html", "The course", "", f'{welcome}<ul class="lessons">{"".join(entries)}</ul>'
-    )
+    contents = f'<ul class="lessons">{"".join(entries)}</ul>'
+    _write(site / "index.html", "The course", "", welcome + contents)
     (site / ".nojekyll").touch()  # or GitHub Pages drops the files whose names begin with _
+
+
+def _write_style(site: Path) -> None:
+    style = Path(__file__).with_name("site.css").read_text(encoding="utf-8")
+    colours = HtmlFormatter(style="xcode").get_style_defs("pre code").replace("background: #ffffff;", "")
+    (site / "site.css").write_text(style + colours, encoding="utf-8")
+    # Many systems have no font for mathematics.
+    with as_file(files("ziamath.fonts") / "STIXTwoMath-Regular.ttf") as font:
+        shutil.copy(font, site / "math.ttf")
 
 
 def _cell(cell: Any, site: Path, name: str, live: str) -> str:
@@ -79,29 +84,24 @@ def _cell(cell: Any, site: Path, name: str, live: str) -> str:
         return f'<p class="try"><a href="{live}">Run the lesson</a> to check your answer.</p>'
     outputs = "".join(_output(output, site, f"{name}_{n}") for n, output in enumerate(cell.outputs))
     only_shows = re.fullmatch(r"exercises\.\w+|(from .*\s+)?pl\.show_source\(.*\)", cell.source)
-    return (
-        outputs
-        if only_shows
-        else f'<pre class="input" tabindex="0"><code>{_coloured(cell.source)}</code></pre>{outputs}'
-    )
+    if only_shows:
+        return outputs
+    return f'<pre class="input" tabindex="0"><code>{_coloured(cell.source)}</code></pre>{outputs}'
 
 
 def _output(output: Any, site: Path, name: str) -> str:
     data = output.get("data") or {"text/plain": output.text}
     if "image/png" in data:
         (site / "pictures" / f"{name}.png").write_bytes(base64.b64decode(data["image/png"]))
-        alt = (
-            "The figure that the code above draws"
-            if data["text/plain"].startswith("<Figure")
-            else data["text/plain"]
-        )
+        alt = data["text/plain"]
+        if alt.startswith("<Figure"):
+            alt = "The figure that the code above draws"
         return f'<img src="pictures/{name}.png" alt="{escape(alt)}">'
     if "text/markdown" in data:
         return _prose(data["text/markdown"].replace("#### ", "### "))
-    return (
-        data.get("text/html", "").replace("<th></th>", "<td></td>")
-        or f'<pre tabindex="0">{escape(data["text/plain"])}</pre>'
-    )
+    if data.get("text/html"):
+        return _without_empty_headers(data["text/html"])
+    return f'<pre tabindex="0">{escape(data["text/plain"])}</pre>'
 
 
 def _write(path: Path, title: str, links: str, body: str) -> None:

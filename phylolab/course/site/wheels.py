@@ -5,13 +5,8 @@ from collections.abc import Iterable, Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 
-_COMPILED = (
-    ".pyc",
-    ".so",
-    ".pyd",
-    ".dylib",
-    ".map",
-)  # each package used has plain Python to fall back on
+# Each package that we repack has plain Python to fall back on.
+_COMPILED = (".pyc", ".so", ".pyd", ".dylib", ".map")
 
 
 def repacked(name: str, folder: Path) -> Path:
@@ -20,11 +15,13 @@ def repacked(name: str, folder: Path) -> Path:
     files = {}
     for file in installed.files or ():
         top, *rest = file.parts
-        about = top.endswith(".dist-info")
-        if top != ".." and file.suffix not in _COMPILED and (not about or "licen" in str(file).lower()):
-            files["/".join([_info(name), *rest]) if about else file.as_posix()] = Path(
-                str(file.locate())
-            )
+        if top == ".." or file.suffix in _COMPILED:  # a script, or of no use in a browser
+            continue
+        source = Path(str(file.locate()))
+        if not top.endswith(".dist-info"):
+            files[file.as_posix()] = source
+        elif "licen" in str(file).lower():
+            files["/".join([_info(name), *rest])] = source
     return _wheel(name, files, [], folder)
 
 
