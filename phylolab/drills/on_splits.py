@@ -1,18 +1,18 @@
 """Problems on reading a tree, and on bootstrap support."""
 
 import itertools
+from collections import Counter
 from random import Random
 
 from .. import explore
-from ..core.moves import nni, random_tree, rotate
-from ..core.rooting import root_on_branch
+from ..core.moves import nni, random_tree
 from ..core.splits import Split, clades, names_below, smaller_side, topology
 from ..core.tree import Tree
 from ..draw.text import in_words
 from ..exercises.checker import Mistake
 from ..explore.kit import Explorer
-from .pictures import ANIMALS, rooted_tree, tree_picture, trees_picture
-from .problem import Pick, Problem, Step, Steps, number
+from .pictures import ANIMALS, hung_at_random, rooted_tree, tree_picture, trees_picture
+from .problem import Numbers, Pick, Problem, Steps, number
 
 EQUALLY = "Both equally"
 
@@ -25,35 +25,14 @@ def reading(rng: Random) -> Problem:
     rng.shuffle(pairs)
     # The questions worth asking are those on which the tempting rules go wrong.
     pairs.sort(key=lambda pair: -len(_closer(tree, focus, *pair).telling_mistakes))
-    group = rng.choice(
-        [trio for trio in itertools.combinations(names, 3) if tree.ancestor(*trio) != tree.root]
-    )
+    trios = [trio for trio in itertools.combinations(names, 3) if tree.ancestor(*trio) != tree.root]
+    group = rng.choice(trios)
 
     def steps() -> Steps:
         yield _closer(tree, focus, *pairs[0])
         yield _closer(tree, focus, *pairs[-1])
-        k = tree.ancestor(*group)
-        first = min(tree.ancestor(*pair) for pair in itertools.combinations(group, 2))
-        yield Pick(
-            f"Which node is the most recent common ancestor of {in_words(group)}?",
-            [str(k)],
-            f"Their three paths towards the root first all meet at node {k}.",
-            [Mistake(str(first), "That is an ancestor of only two of them.")]
-            + [
-                Mistake(str(i), "That is an ancestor of all three, but not the most recent.")
-                for i in tree.path_to_root(k)[1:]
-            ],
-            "Follow each of the three leaves towards the root, until the paths have all met.",
-            [str(i) for i in tree.inner_nodes],
-        )
-        size = len(names_below(tree)[k])
-        yield number(
-            "How many leaves has the smallest clade that holds those three?",
-            size,
-            f"It is everything below node {k}: {in_words(sorted(names_below(tree)[k]), 7)}.",
-            (3, "A clade holds all the descendants of its ancestor, and not only those that we named."),
-            (2 * size - 1, "That counts the ancestors too. Count only the leaves."),
-        )
+        yield _common_ancestor(tree, group)
+        yield _clade_size(tree, tree.ancestor(*group))
 
     def explorer() -> Explorer:
         shown = explore.relatives(tree, rule="ancestor")
@@ -65,11 +44,14 @@ def reading(rng: Random) -> Problem:
     )
 
 
-def _closer(tree: Tree, focus: str, first: str, second: str) -> Step:
+def _closer(tree: Tree, focus: str, first: str, second: str) -> Pick:
     def by(measures: list[int]) -> str:
-        return EQUALLY if measures[0] == measures[1] else first if measures[0] < measures[1] else second
+        if measures[0] == measures[1]:
+            return EQUALLY
+        return first if measures[0] < measures[1] else second
 
-    order, path = tree.leaves_below(tree.root), set(tree.path_to_root(tree.leaf(focus)))
+    order = tree.leaves_below(tree.root)
+    path = set(tree.path_to_root(tree.leaf(focus)))
     leaves = [tree.leaf(first), tree.leaf(second)]
     meets = [tree.ancestor(focus, name) for name in (first, second)]
     rows = [abs(order.index(leaf) - order.index(tree.leaf(focus))) for leaf in leaves]
@@ -93,6 +75,35 @@ def _closer(tree: Tree, focus: str, first: str, second: str) -> Step:
     )
 
 
+def _common_ancestor(tree: Tree, group: tuple[str, ...]) -> Pick:
+    k = tree.ancestor(*group)
+    of_two = min(tree.ancestor(*pair) for pair in itertools.combinations(group, 2))
+    mistakes = [Mistake(str(of_two), "That is an ancestor of only two of them.")]
+    for older in tree.path_to_root(k)[1:]:
+        mistakes.append(
+            Mistake(str(older), "That is an ancestor of all three, but not the most recent.")
+        )
+    return Pick(
+        f"Which node is the most recent common ancestor of {in_words(group)}?",
+        [str(k)],
+        f"Their three paths towards the root first all meet at node {k}.",
+        mistakes,
+        "Follow each of the three leaves towards the root, until the paths have all met.",
+        [str(i) for i in tree.inner_nodes],
+    )
+
+
+def _clade_size(tree: Tree, k: int) -> Numbers:
+    clade = sorted(names_below(tree)[k])
+    return number(
+        "How many leaves has the smallest clade that holds those three?",
+        len(clade),
+        f"It is everything below node {k}: {in_words(clade, 7)}.",
+        (3, "A clade holds all the descendants of its ancestor, and not only those that we named."),
+        (2 * len(clade) - 1, "That counts the ancestors too. Count only the leaves."),
+    )
+
+
 def bootstrap(rng: Random) -> Problem:
     usual = random_tree(ANIMALS[:5], rng)
     trees = []
@@ -100,54 +111,56 @@ def bootstrap(rng: Random) -> Problem:
         tree = usual
         while rng.random() < 0.4:
             tree = nni(tree, rng.choice(tree.inner_nodes[:-1]), rng.randrange(2))
-        tree = root_on_branch(tree, rng.choice(tree.branches))
-        trees.append(rotate(tree, [k for k in tree.inner_nodes if rng.random() < 0.5]))
-    splits = sorted({split for tree in trees for split in topology(tree)}, key=sorted)
-    having = {
-        split: [n for n, tree in enumerate(trees, 1) if split in topology(tree)] for split in splits
-    }
-
-    def side(split: Split) -> list[str]:
-        return smaller_side(split, ANIMALS[:5])
+        trees.append(hung_at_random(tree, rng))
 
     def steps() -> Steps:
         for split in sorted(topology(usual), key=sorted):
-            count, pair = len(having.get(split, [])), frozenset(side(split))
-            yield number(
-                f"What is the support for the split that parts {in_words(side(split))} from the rest, "
-                "as a share?",
-                count / 8,
-                f"It is in {count} of the 8: {', '.join(map(str, having.get(split, ['none'])))}. That "
-                f"is {count / 8:g}.",
-                (
-                    sum(pair in clades(tree) for tree in trees) / 8,
-                    "You counted only trees in which the pair is a clade. If the other three are a "
-                    "clade, that is the same split.",
-                ),
-                (count, "That is the count. Divide it by the number of replicates."),
-                (1 - count / 8, "That is the share of trees that lack the split."),
-                exact=False,
-            )
-        kept = [split for split in splits if len(having[split]) > 4]
-        yield number(
-            "How many inner branches has the majority-rule consensus?",
-            len(kept),
-            "A split needs five trees or more. "
-            + (f"That leaves {'; '.join(in_words(side(s)) for s in kept)}." if kept else "None has."),
-            (
-                sum(len(having[s]) >= 4 for s in splits),
-                "A split that is in exactly half of the trees is not kept.",
-            ),
-            (
-                sum(len(having[s]) == 8 for s in splits),
-                "That is the strict consensus, which needs every tree.",
-            ),
-        )
+            yield _support(trees, split)
+        yield _majority(trees)
 
     statement = (
-        "These are the trees of eight bootstrap replicates. They are unrooted, though each is drawn "
-        "hanging from some branch."
+        "These are the trees of eight bootstrap replicates. "
+        "They are unrooted, though each is drawn hanging from some branch."
     )
     return Problem(
         "Bootstrap support", statement, trees_picture(trees), steps, lambda: explore.consensus(trees)
+    )
+
+
+def _pair_in(split: Split) -> list[str]:
+    return smaller_side(split, ANIMALS[:5])
+
+
+def _support(trees: list[Tree], split: Split) -> Numbers:
+    having = [str(n) for n, tree in enumerate(trees, 1) if split in topology(tree)]
+    count = len(having)
+    pair = _pair_in(split)
+    as_clade = sum(frozenset(pair) in clades(tree) for tree in trees)
+    return number(
+        f"What is the support for the split that parts {in_words(pair)} from the rest, as a share?",
+        count / 8,
+        f"It is in {count} of the 8: {', '.join(having) or 'none'}. That is {count / 8:g}.",
+        (
+            as_clade / 8,
+            "You counted only trees in which the pair is a clade. "
+            "If the other three are a clade, that is the same split.",
+        ),
+        (count, "That is the count. Divide it by the number of replicates."),
+        (1 - count / 8, "That is the share of trees that lack the split."),
+        exact=False,
+    )
+
+
+def _majority(trees: list[Tree]) -> Numbers:
+    counts = Counter(split for tree in trees for split in topology(tree))
+    kept = [in_words(_pair_in(split)) for split in sorted(counts, key=sorted) if counts[split] > 4]
+    outcome = f"That leaves {'; '.join(kept)}." if kept else "None has."
+    in_half_or_more = sum(count >= 4 for count in counts.values())
+    in_all = sum(count == 8 for count in counts.values())
+    return number(
+        "How many inner branches has the majority-rule consensus?",
+        len(kept),
+        f"A split needs five trees or more. {outcome}",
+        (in_half_or_more, "A split that is in exactly half of the trees is not kept."),
+        (in_all, "That is the strict consensus, which needs every tree."),
     )

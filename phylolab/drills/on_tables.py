@@ -29,53 +29,18 @@ def fitch(rng: Random) -> Problem:
     bases = _varied(6, rng)
 
     def steps() -> Steps:
-        sets, unions = [set(base) for base in bases], []
+        sets = [set(base) for base in bases]
+        unions = []
         for k in tree.inner_nodes:
             a, b = (sets[i] for i in tree.children[k])
-            sets.append(a & b or a | b)
-            unions += [k] * (not a & b)
-            rule = (
-                "overlap, so take the intersection"
-                if a & b
-                else "share nothing, so take the union, and count a change"
-            )
+            if a & b:
+                sets.append(a & b)
+            else:
+                sets.append(a | b)
+                unions.append(k)
             below = {bases[leaf] for leaf in tree.leaves_below(k)}
-            yield Bases(
-                f"Which bases are in the set at node {k}?",
-                [_text(sets[k])],
-                f"The sets {_text(a)} and {_text(b)} {rule}.",
-                [
-                    Mistake(
-                        _text(a | b),
-                        "You took the union, but the two sets overlap. Keep only what they share.",
-                    ),
-                    Mistake(
-                        _text(below),
-                        "You listed every base below the node. Use only the sets of its two children.",
-                    ),
-                    *(
-                        Mistake(_text(side), "You kept just one child's set. Both children count.")
-                        for side in (a, b)
-                        if not a & b
-                    ),
-                ],
-            )
-        yield number(
-            "What is the site's score?",
-            len(unions),
-            "Each union costs one change, and there are unions at: "
-            f"{', '.join(f'node {k}' for k in unions)}.",
-            (5 - len(unions), "You counted the intersections. It is the unions that cost a change."),
-            (
-                len(set(bases)) - 1,
-                "That is the least that any tree could need. Count the unions on this one.",
-            ),
-            (
-                sum(len(s) > 1 for s in sets),
-                "You counted the sets with several bases. A change is counted only where a union is "
-                "taken.",
-            ),
-        )
+            yield _fitch_set(k, sets[k], a, b, below)
+        yield _fitch_score(bases, sets, unions)
 
     return Problem(
         "Fitch's algorithm",
@@ -83,6 +48,47 @@ def fitch(rng: Random) -> Problem:
         tree_picture(tree, bases),
         steps,
         lambda: explore.fitch(tree, one_site(tree, bases)),
+    )
+
+
+def _fitch_set(k: int, right: set[str], a: set[str], b: set[str], below: set[str]) -> Bases:
+    mistakes = [
+        Mistake(
+            _text(a | b), "You took the union, but the two sets overlap. Keep only what they share."
+        ),
+        Mistake(
+            _text(below), "You listed every base below the node. Use only the sets of its two children."
+        ),
+    ]
+    if a & b:
+        rule = "overlap, so take the intersection"
+    else:
+        rule = "share nothing, so take the union, and count a change"
+        for side in (a, b):
+            mistakes.append(Mistake(_text(side), "You kept just one child's set. Both children count."))
+    return Bases(
+        f"Which bases are in the set at node {k}?",
+        [_text(right)],
+        f"The sets {_text(a)} and {_text(b)} {rule}.",
+        mistakes,
+    )
+
+
+def _fitch_score(bases: list[str], sets: list[set[str]], unions: list[int]) -> Numbers:
+    places = ", ".join(f"node {k}" for k in unions)
+    return number(
+        "What is the site's score?",
+        len(unions),
+        f"Each union costs one change, and there are unions at: {places}.",
+        (5 - len(unions), "You counted the intersections. It is the unions that cost a change."),
+        (
+            len(set(bases)) - 1,
+            "That is the least that any tree could need. Count the unions on this one.",
+        ),
+        (
+            sum(len(states) > 1 for states in sets),
+            "You counted the sets with several bases. A change is counted only where a union is taken.",
+        ),
     )
 
 
@@ -102,68 +108,17 @@ def _offers(tree: Tree, k: int, offers: list[Array], verb: str) -> str:
     return f"For A, C, G and T here: {', and '.join(parts)}. {verb}"
 
 
-def _one_entry(k: int, frame: str, between: str, sign: str, along: Array, below: Array) -> str:
-    """Spell out the first number from an ancestor, since that is the hard part."""
-    terms = between.join(f"{a:.4g} {sign} {b:.4g}" for a, b in zip(along, below, strict=True))
-    return f" For A, node {k}'s number is {frame.format(terms)}."
-
-
 def sankoff(rng: Random) -> Problem:
-    tree, dear = rooted_tree(4, rng), rng.choice([2, 3, 4])
-    bases, costs = _varied(4, rng), transversion_costs(dear)
+    tree = rooted_tree(4, rng)
+    dear = rng.choice([2, 3, 4])
+    bases = _varied(4, rng)
+    costs = transversion_costs(dear)
     site = one_site(tree, bases)
     C = sankoff_table(tree, site.leaf_table(tree), costs)[..., 0]
 
     def steps() -> Steps:
         for k in tree.inner_nodes:
-            children = [C[i] for i in tree.children[k]]
-            offers = [(costs + child).min(axis=1) for child in children]
-            yield Numbers(
-                f"Give node {k}'s four costs, for A, C, G and T.",
-                [tuple(C[k])],
-                _offers(tree, k, offers, "Add the two.")
-                + "".join(
-                    _one_entry(i, "min({})", ", ", "+", costs[0], C[i])
-                    for i in tree.children[k]
-                    if tree.children[i]
-                ),
-                [
-                    Mistake(
-                        tuple(children[0] + children[1]),
-                        "You added the children's own costs. First let each change on its branch, if "
-                        "that is cheaper.",
-                    ),
-                    Mistake(
-                        tuple(np.minimum(*offers)),
-                        "You took the cheaper child. Both must be paid for, so add them.",
-                    ),
-                    Mistake(
-                        tuple(
-                            sum((1 - np.eye(4) + child).min(axis=1) for child in children) + np.zeros(4)
-                        ),
-                        f"You charged 1 for every change. A transversion costs {dear}.",
-                    ),
-                    Mistake(
-                        tuple(
-                            sum(costs[:, child.argmin()] + child.min() for child in children)
-                            + np.zeros(4)
-                        ),
-                        "You fixed each child at its own cheapest base. Try all four: a dearer one "
-                        "may save more on the branch.",
-                    ),
-                    Mistake(
-                        tuple(
-                            sum(
-                                offer - child.min()
-                                for offer, child in zip(offers, children, strict=True)
-                            )
-                            + np.zeros(4)
-                        ),
-                        "You paid for the branches, but left out the cost below a child.",
-                    ),
-                ],
-                labels=BASES,
-            )
+            yield _sankoff_row(tree, k, C, costs)
         root = C[tree.root]
         yield number(
             "What is the site's score?",
@@ -172,20 +127,7 @@ def sankoff(rng: Random) -> Problem:
             (root.sum(), "The root holds just one base, so take the least cost, and not the sum."),
             (root.max(), "Take the least cost, and not the greatest."),
         )
-        best = [BASES[a] for a in cheapest(root)]
-        yield Pick(
-            "Choose a base for the root, in a cheapest history.",
-            best,
-            f"The least cost is at {' and at '.join(best)}.",
-            [
-                Mistake(
-                    max(BASES, key=bases.count),
-                    "That is a commonest base at the leaves, but not a cheapest one at the root.",
-                )
-            ],
-            "Choose a base whose cost at the root equals the score.",
-            list(BASES),
-        )
+        yield _root_base(root, bases)
 
     grid = [
         ["cost", *BASES],
@@ -200,65 +142,82 @@ def sankoff(rng: Random) -> Problem:
     )
 
 
+def _sankoff_row(tree: Tree, k: int, C: Array, costs: Array) -> Numbers:
+    children = [C[i] for i in tree.children[k]]
+    offers = [(costs + child).min(axis=1) for child in children]
+    working = _offers(tree, k, offers, "Add the two.")
+    for i in tree.children[k]:
+        if tree.children[i]:  # spell out an ancestor's first number, since that is the hard part
+            terms = [f"{a:.4g} + {b:.4g}" for a, b in zip(costs[0], C[i], strict=True)]
+            working += f" For A, node {i}'s number is min({', '.join(terms)})."
+
+    at_equal_costs = [(1 - np.eye(4) + child).min(axis=1) for child in children]
+    at_own_cheapest = [costs[:, child.argmin()] + child.min() for child in children]
+    branches_only = [offer - child.min() for offer, child in zip(offers, children, strict=True)]
+    mistakes = [
+        Mistake(
+            tuple(np.add(*children)),
+            "You added the children's own costs. "
+            "First let each change on its branch, if that is cheaper.",
+        ),
+        Mistake(
+            tuple(np.minimum(*offers)), "You took the cheaper child. Both must be paid for, so add them."
+        ),
+        Mistake(
+            tuple(np.add(*at_equal_costs)),
+            f"You charged 1 for every change. A transversion costs {costs.max():g}.",
+        ),
+        Mistake(
+            tuple(np.add(*at_own_cheapest)),
+            "You fixed each child at its own cheapest base. "
+            "Try all four: a dearer one may save more on the branch.",
+        ),
+        Mistake(
+            tuple(np.add(*branches_only)),
+            "You paid for the branches, but left out the cost below a child.",
+        ),
+    ]
+    question = f"Give node {k}'s four costs, for A, C, G and T."
+    return Numbers(question, [tuple(C[k])], working, mistakes, labels=BASES)
+
+
+def _root_base(root: Array, bases: list[str]) -> Pick:
+    best = [BASES[a] for a in cheapest(root)]
+    commonest = max(BASES, key=bases.count)
+    return Pick(
+        "Choose a base for the root, in a cheapest history.",
+        best,
+        f"The least cost is at {' and at '.join(best)}.",
+        [
+            Mistake(
+                commonest, "That is a commonest base at the leaves, but not a cheapest one at the root."
+            )
+        ],
+        "Choose a base whose cost at the root equals the score.",
+        list(BASES),
+    )
+
+
 def pruning(rng: Random) -> Problem:
     shape = rooted_tree(3, rng)
     # Lengths are chosen to make the probabilities round, and not the other way about.
     changes = [rng.choice([0.05, 0.1, 0.2]) for _ in shape.branches]
     tree = shape.with_lengths(-0.75 * np.log(1 - 4 * np.array(changes)))
-    bases, S = _varied(3, rng), JC69().transition_matrices(tree.lengths)
+    bases = _varied(3, rng)
+    S = JC69().transition_matrices(tree.lengths)
 
     def steps() -> Steps:
         L = [np.eye(4)[BASES.index(base)] for base in bases]
         for k in tree.inner_nodes:
             i, j = tree.children[k]
-            first, second = S[i] @ L[i], S[j] @ L[j]
-            L.append(first * second)
-            yield Numbers(
-                f"Give node {k}'s partial likelihoods, for A, C, G and T.",
-                [tuple(L[k])],
-                _offers(tree, k, [first, second], "Multiply the two.")
-                + "".join(
-                    _one_entry(c, "{}", " + ", "×", S[c][0], L[c]) for c in (i, j) if tree.children[c]
-                ),
-                [
-                    *(
-                        Mistake(
-                            tuple(side),
-                            "That is what one child gives. Multiply it by what the other gives.",
-                        )
-                        for side in (first, second)
-                    ),
-                    Mistake(
-                        tuple(
-                            (S[i].diagonal() * L[i] if tree.children[i] else first)
-                            * (S[j].diagonal() * L[j] if tree.children[j] else second)
-                        ),
-                        "You let the ancestor below hold only the same base. Sum over all four that "
-                        "it could hold.",
-                    ),
-                    Mistake(
-                        tuple(first + second), "You added the two sides. Both must happen, so multiply."
-                    ),
-                    Mistake(
-                        tuple(L[k] / L[k].sum()),
-                        "You scaled them to add up to 1. They are four separate suppositions, so "
-                        "leave them.",
-                    ),
-                    Mistake(tuple(L[k] / 4), "The ¼ for the root's base comes in only at the very end."),
-                    Mistake(
-                        tuple((S[i] * L[i]).max(axis=1) * (S[j] * L[j]).max(axis=1)),
-                        "You kept only the child's best base. Sum over all four.",
-                    ),
-                ],
-                tolerance=ROUNDED,
-                labels=BASES,
-            )
+            L.append((S[i] @ L[i]) * (S[j] @ L[j]))
+            yield _pruning_row(tree, k, L, S)
         total = L[-1].sum()
         yield number(
             "What is the site's likelihood?",
             total / 4,
-            f"The root's numbers sum to {total:.4g}, and each base has probability ¼ there: "
-            f"{total / 4:.4g}.",
+            f"The root's numbers sum to {total:.4g}, "
+            f"and each base has probability ¼ there: {total / 4:.4g}.",
             (total, "Weight each of the root's bases by its probability, ¼."),
             (L[-1].max() / 4, "You kept only the root's best base. Sum over all four."),
             exact=False,
@@ -271,9 +230,44 @@ def pruning(rng: Random) -> Problem:
     ]
     return Problem(
         "Felsenstein's pruning",
-        "Find this site's likelihood under JC69, to three significant digits. The table gives the "
-        "probabilities along each branch.",
+        "Find this site's likelihood under JC69, to three significant digits. "
+        "The table gives the probabilities along each branch.",
         tree_picture(tree, bases, lengths=True, beside=grid),
         steps,
         lambda: explore.pruning(tree, one_site(tree, bases)),
     )
+
+
+def _pruning_row(tree: Tree, k: int, L: list[Array], S: Array) -> Numbers:
+    children = tree.children[k]
+    offers = [S[i] @ L[i] for i in children]
+    working = _offers(tree, k, offers, "Multiply the two.")
+    for i in children:
+        if tree.children[i]:  # spell out an ancestor's first number, since that is the hard part
+            terms = [f"{a:.4g} × {b:.4g}" for a, b in zip(S[i][0], L[i], strict=True)]
+            working += f" For A, node {i}'s number is {' + '.join(terms)}."
+
+    same_base_only = [S[i].diagonal() * L[i] if tree.children[i] else S[i] @ L[i] for i in children]
+    best_base_only = [(S[i] * L[i]).max(axis=1) for i in children]
+    mistakes = [
+        Mistake(tuple(offer), "That is what one child gives. Multiply it by what the other gives.")
+        for offer in offers
+    ]
+    mistakes += [
+        Mistake(
+            tuple(np.multiply(*same_base_only)),
+            "You let the ancestor below hold only the same base. Sum over all four that it could hold.",
+        ),
+        Mistake(tuple(np.add(*offers)), "You added the two sides. Both must happen, so multiply."),
+        Mistake(
+            tuple(L[k] / L[k].sum()),
+            "You scaled them to add up to 1. They are four separate suppositions, so leave them.",
+        ),
+        Mistake(tuple(L[k] / 4), "The ¼ for the root's base comes in only at the very end."),
+        Mistake(
+            tuple(np.multiply(*best_base_only)),
+            "You kept only the child's best base. Sum over all four.",
+        ),
+    ]
+    question = f"Give node {k}'s partial likelihoods, for A, C, G and T."
+    return Numbers(question, [tuple(L[k])], working, mistakes, tolerance=ROUNDED, labels=BASES)

@@ -1,7 +1,7 @@
 """Work a problem one step at a time, and then see it in its explorer."""
 
 import random
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.errors import PhyloError
 from ..draw.picture import Picture
@@ -13,12 +13,22 @@ from .problem import Pick, Step, Verdict
 SEEDS = 100_000
 
 
+class Done(NamedTuple):
+    step: Step
+    answer: Any
+    unaided: bool  # or else the student asked to see it
+
+
+def _any_seed() -> int:
+    return random.SystemRandom().randrange(SEEDS)
+
+
 def practice(kind: str = "reading", seed: int | None = None) -> "Practice":
     """Return a problem to work on paper. The same kind and seed always give the same one.
 
     The kinds are reading, jc69, upgma, nj, fitch, sankoff, pruning, metropolis and bootstrap.
     """
-    return Practice(known(kind), random.SystemRandom().randrange(SEEDS) if seed is None else seed)
+    return Practice(known(kind), _any_seed() if seed is None else seed)
 
 
 class Practice(Panel):
@@ -29,14 +39,15 @@ class Practice(Panel):
         super().__init__()
 
     def _begin(self, kind: str, seed: int) -> None:
-        self.kind, self.seed, self.problem = kind, seed, problem(kind, seed)
-        self.done: list[tuple[Step, Any, bool]] = []  # each step, its answer, and whether it was given
+        self.kind, self.seed = kind, seed
+        self.problem = problem(kind, seed)
+        self.done: list[Done] = []
         self.complaint = ""
         self._solution: Explorer | None = None
 
     @property
     def step(self) -> Step | None:
-        return self.problem.step_after([answer for _, answer, _ in self.done])
+        return self.problem.step_after([done.answer for done in self.done])
 
     def answer(self, text: str) -> Verdict:
         """Answer the present step from Python."""
@@ -45,14 +56,14 @@ class Practice(Panel):
         return verdict
 
     def _mark(self, text: str) -> Verdict:
-        if not (step := self.step):
+        step = self.step
+        if step is None:
             raise PhyloError("This problem is finished.")
         self.complaint = ""
         verdict = step.check(text)
         if verdict.right:
-            self.done.append(
-                (step, next(a for a in step.answers if step.same(step.read(text), a)), True)
-            )
+            answer = step.matching(step.read(text))[0]
+            self.done.append(Done(step, answer, unaided=True))
         else:
             self.complaint = f"{text.strip()}: {verdict.message}"
         return verdict
@@ -63,16 +74,13 @@ class Practice(Panel):
             ("text", f"{title}, problem {self.seed}. {statement}"),
             ("picture", picture.svg(title)),
         ]
-        for step, answer, own in self.done:
-            blocks.append(
-                ("right" if own else "text", f"{step.question} {step.written(answer)}. {step.working}")
-            )
+        for step, answer, unaided in self.done:
+            worked = f"{step.question} {step.written(answer)}. {step.working}"
+            blocks.append(("right" if unaided else "text", worked))
         if present := self.step:
-            return [
-                *blocks,
-                ("question", present.question),
-                *[("wrong", self.complaint)] * bool(self.complaint),
-            ]
+            blocks.append(("question", present.question))
+            if self.complaint:
+                blocks.append(("wrong", self.complaint))
         return blocks
 
     def rows(self) -> list[list[Field]]:
@@ -99,16 +107,14 @@ class Practice(Panel):
     def blocks(self) -> list[Block]:
         if self.step:
             return []
-        own = sum(own for _, _, own in self.done)
-        tied = any(answer != step.answers[0] for step, answer, _ in self.done)
-        note = " Where there was a tie, it may take the other side." * tied
-        return [
-            (
-                "text",
-                f"You found {own} of the {len(self.done)} steps yourself. Here is the same problem in "
-                f"its explorer, which does not round.{note}",
-            )
-        ]
+        unaided = sum(done.unaided for done in self.done)
+        text = (
+            f"You found {unaided} of the {len(self.done)} steps yourself. "
+            "Here is the same problem in its explorer, which does not round."
+        )
+        if any(done.answer != done.step.answers[0] for done in self.done):
+            text += " Where there was a tie, it may take the other side."
+        return [("text", text)]
 
     def next_explorer(self) -> Explorer | None:
         if not self.step and not self._solution:
@@ -127,8 +133,8 @@ class Practice(Panel):
 
     def reveal(self, values: Values) -> None:
         if step := self.step:
-            self.done.append((step, step.answers[0], False))
+            self.done.append(Done(step, step.answers[0], unaided=False))
             self.complaint = ""
 
     def another(self, values: Values) -> None:
-        self._begin(values["kind"], random.SystemRandom().randrange(SEEDS))
+        self._begin(values["kind"], _any_seed())

@@ -18,10 +18,14 @@ ANIMALS = ["Ant", "Bee", "Crab", "Dog", "Elk", "Fox", "Gnu"]
 
 def rooted_tree(leaves: int, rng: Random) -> Tree:
     """Return a random shape, with its nodes numbered as an explorer will number them."""
-    tree = random_tree(ANIMALS[:leaves], rng)
-    tree = root_on_branch(tree, rng.choice(tree.branches))
-    tree = rotate(tree, [k for k in tree.inner_nodes if rng.random() < 0.5])
+    tree = hung_at_random(random_tree(ANIMALS[:leaves], rng), rng)
     return Tree.from_newick(tree.with_lengths([0.1] * tree.root).to_newick())
+
+
+def hung_at_random(tree: Tree, rng: Random) -> Tree:
+    """Root a tree on a random branch, and rotate about half of its nodes."""
+    tree = root_on_branch(tree, rng.choice(tree.branches))
+    return rotate(tree, [k for k in tree.inner_nodes if rng.random() < 0.5])
 
 
 def one_site(tree: Tree, bases: Sequence[str]) -> Alignment:
@@ -33,7 +37,8 @@ def tree_picture(
 ) -> Picture:
     picture = Picture(max(36 * tree.n_leaves, 170))
     left, right = picture.bands[0].columns(1.2, 1, gap=40)
-    view = TreeView(picture, tree, left.inset(top=8), node_size=(28, 28), leaf_width=30 * bool(bases))
+    leaf_width = 30 if bases else 0
+    view = TreeView(picture, tree, left.inset(top=8), node_size=(28, 28), leaf_width=leaf_width)
     view.branches()
     view.leaves(bases)
     if lengths:
@@ -72,7 +77,8 @@ def rows_picture(alignment: Alignment) -> Picture:
 
 
 def trees_picture(trees: Sequence[Tree]) -> Picture:
-    picture = Picture(*[24 * trees[0].n_leaves] * (len(trees) // 4), gap=22)
+    heights = [24 * trees[0].n_leaves] * (len(trees) // 4)  # four trees to a band
+    picture = Picture(*heights, gap=22)
     boxes = (box for band in picture.bands for box in band.columns(1, 1, 1, 1, gap=24))
     for count, (tree, box) in enumerate(zip(trees, boxes, strict=True), 1):
         picture.text((box.x, box.y + 10), str(count), "blue", bold=True)

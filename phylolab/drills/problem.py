@@ -11,6 +11,9 @@ from ..draw.picture import Picture
 from ..exercises.checker import Mistake
 from ..explore.kit import Explorer
 
+EXACT = 1e-9
+ROUNDED = 0.01  # enough for three significant digits, carried through two steps
+
 
 class Verdict(NamedTuple):
     right: bool
@@ -26,16 +29,17 @@ class Step:
     working: str
     mistakes: Sequence[Mistake] = ()
     otherwise: str = "That is not it. Check your working, or ask to see this step."
-    on_paper: str = field(
-        default="", kw_only=True
-    )  # the question, if its usual wording would give away an earlier answer
+    # The question for a worksheet, if its usual wording would give away an earlier answer.
+    on_paper: str = field(default="", kw_only=True)
 
     @property
     def telling_mistakes(self) -> list[Mistake]:
         """Those that change the answer, with this problem's numbers."""
-        return [
-            m for m in self.mistakes if not any(self.same(m.answer, right) for right in self.answers)
-        ]
+        return [mistake for mistake in self.mistakes if not self.matching(mistake.answer)]
+
+    def matching(self, given: Any) -> list[Any]:
+        """Return the right answers that this one counts as."""
+        return [answer for answer in self.answers if self.same(given, answer)]
 
     def read(self, text: str) -> Any:
         raise NotImplementedError
@@ -48,7 +52,7 @@ class Step:
 
     def check(self, text: str) -> Verdict:
         given = self.read(text)
-        if any(self.same(given, answer) for answer in self.answers):
+        if self.matching(given):
             return Verdict(True, self.working)
         # Two slips can give the same number, and then we cannot know which was made.
         found = dict.fromkeys(m.diagnosis for m in self.mistakes if self.same(given, m.answer))
@@ -65,7 +69,8 @@ class Pick(Step):
     def read(self, text: str) -> str:
         # "Elk and Ant" is "Ant with Elk", in either case.
         known = {frozenset(option.lower().split(" with ")): option for option in self.options}
-        if (parts := frozenset(re.split(" with | and ", text.strip().lower()))) not in known:
+        parts = frozenset(re.split(" with | and ", text.strip().lower()))
+        if parts not in known:
             raise PhyloError(f"Choose one of: {', '.join(self.options)}.")
         return known[parts]
 
@@ -85,15 +90,12 @@ class Bases(Step):
 class Numbers(Step):
     """The answer is a tuple of numbers. With a tolerance, they may be rounded to three digits."""
 
-    tolerance: float = 1e-9
+    tolerance: float = EXACT
     labels: Sequence[str] = ()
 
     def read(self, text: str) -> tuple[float, ...]:
         count = len(self.answers[0])
-        text = re.sub(
-            r"\w+\s*=\s*|\band\b", "", text.replace("−", "-").replace("out of", "/")
-        )  # p = 0.4
-        text = re.sub(r"\s*[×x*]\s*10\^", "e", re.sub(r"\s*(/)\s*|\s+(%)", r"\1\2", text)).strip("[]() ")
+        text = _tidied(text)
         words = text.replace(";", " ").replace(", ", " ").split()
         if len(words) != count:  # then the commas part numbers, and are not decimal marks
             words = re.split(r"[\s,;]+", text)
@@ -118,11 +120,20 @@ class Numbers(Step):
         wrong = [label for label, pair in zip(labels, pairs, strict=True) if not self._close(*pair)]
         if all(self._close(a / 100, b) for a, b in pairs):
             return "That is 100 times too large. If it is a percentage, put % after it."
-        if self.tolerance > 1e-9 and all(math.isclose(*pair, rel_tol=0.06) for pair in pairs):
+        if self.tolerance > EXACT and all(math.isclose(*pair, rel_tol=0.06) for pair in pairs):
             return "That is close. Keep three significant digits, and do not round on the way."
         if len(wrong) < len(pairs):
             return f"Part of it is right. Look again at {' and '.join(wrong)}."
         return self.otherwise
+
+
+def _tidied(text: str) -> str:
+    """Return a typed answer with each number as one word, and with no other words."""
+    text = text.replace("−", "-").replace("out of", "/")
+    text = re.sub(r"\w+\s*=\s*|\band\b", "", text)  # p = 0.4
+    text = re.sub(r"\s*(/)\s*|\s+(%)", r"\1\2", text)  # 1 / 4, 25 %
+    text = re.sub(r"\s*[×x*]\s*10\^", "e", text)  # 2 × 10^-3
+    return text.strip("[]() ")
 
 
 def _number(word: str) -> float:
@@ -138,10 +149,8 @@ def number(
 ) -> Numbers:
     """Return a step whose answer is one number."""
     wrong = [Mistake((value,), diagnosis) for value, diagnosis in mistakes]
-    return Numbers(question, [(answer,)], working, wrong, tolerance=1e-9 if exact else ROUNDED)
+    return Numbers(question, [(answer,)], working, wrong, tolerance=EXACT if exact else ROUNDED)
 
-
-ROUNDED = 0.01  # enough for three significant digits, carried through two steps
 
 Steps = Generator[Step, Any, None]
 """Each step is sent the answer that was accepted, so that the rest can follow either side of a tie."""

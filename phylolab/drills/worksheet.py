@@ -1,18 +1,20 @@
 """Problems as pages to print, with the answers in a separate file."""
 
-import itertools
 import random
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from ..core.errors import PhyloError, require_count
 from ..draw.still import standalone_svg
 from ..files.sources import opened, save
 from .kinds import KINDS, known, problem
-from .problem import Problem
+from .problem import Problem, Step
 
-MOST_STUDENTS, MOST_PROBLEMS = 500, 20
+MOST_STUDENTS = 500
+MOST_PROBLEMS = 20
+MOST_TRIES = 1000  # to find a problem that has not been set
 _STYLE = """
 body { font: 11pt/1.35 Arial, Helvetica, sans-serif; max-width: 180mm; margin: auto; }
 @page { margin: 14mm; }
@@ -50,15 +52,15 @@ def write_worksheets(
     seed = random.SystemRandom().randrange(10**6) if seed is None else seed
     names = [""] * count if isinstance(students, int) else students
     sheets, keys = [], []
-    for number, (name, problems) in enumerate(zip(names, variants(count, kinds, seed), strict=True), 1):
-        heading = f"<h1>Variant {number}: {escape(name) or '<small>name</small> ' + '_' * 36}</h1>"
-        sheets.append(
-            heading + "".join(_blank(n, made, number) for n, (_, made) in enumerate(problems, 1))
-        )
-        keys.append(
-            f"<h1>Variant {number} {escape(name)}</h1>"
-            + "".join(_key(n, *each) for n, each in enumerate(problems, 1))
-        )
+    for variant, (name, problems) in enumerate(zip(names, variants(count, kinds, seed), strict=True), 1):
+        name_or_blank = escape(name) or "<small>name</small> " + "_" * 36
+        sheet = f"<h1>Variant {variant}: {name_or_blank}</h1>"
+        key = f"<h1>Variant {variant} {escape(name)}</h1>"
+        for number, (call, made) in enumerate(problems, 1):
+            sheet += _blank(number, made, variant)
+            key += _key(number, call, made)
+        sheets.append(sheet)
+        keys.append(key)
     folder.mkdir(parents=True, exist_ok=True)
     keys[0] = f"<p>Answer key. The same pages come from --seed {seed}.</p>{keys[0]}"
     pages = {
@@ -70,18 +72,18 @@ def write_worksheets(
 
 def variants(count: int, kinds: Sequence[str], seed: int) -> list[list[tuple[str, Problem]]]:
     """Return each student's problems, with the call that opens each. No problem is set twice."""
-    rng, seen = random.Random(seed), set()
+    rng = random.Random(seed)
+    seen = set()
 
     def unseen(kind: str) -> tuple[str, Problem]:
-        for tries in itertools.count():
-            made = problem(kind, number := rng.randrange(10**9))
+        for _ in range(MOST_TRIES):
+            problem_seed = rng.randrange(10**9)
+            made = problem(kind, problem_seed)
             look = made.statement, made.picture.svg("")
             if look not in seen:
                 seen.add(look)
-                break
-            if tries == 1000:
-                raise PhyloError(f'There are not that many different "{kind}" problems. Set fewer.')
-        return f'pl.practice("{kind}", seed={number})', made
+                return f'pl.practice("{kind}", seed={problem_seed})', made
+        raise PhyloError(f'There are not that many different "{kind}" problems. Set fewer.')
 
     return [[unseen(kind) for kind in kinds] for _ in range(count)]
 
@@ -90,29 +92,25 @@ def _blank(number: int, made: Problem, variant: int) -> str:
     questions = [escape(step.on_paper or step.question) for step, _ in next(made.routes())]
     heading = f"<h2>{number}. {escape(made.title)} <small>(variant {variant})</small></h2>"
     picture = standalone_svg(made.picture, made.title)
-    return (
-        "<section "
-        f"class='blank'>{heading}<p>{escape(made.statement)}</p>{picture}{_list(questions)}</section>"
-    )
+    body = f"<p>{escape(made.statement)}</p>{picture}{_list(questions)}"
+    return f"<section class='blank'>{heading}{body}</section>"
 
 
 def _key(number: int, call: str, made: Problem) -> str:
-    first, *others = [
-        [
-            f"{escape(step.question)} <b>{escape(step.written(answer))}</b>. {escape(step.working)}"
-            for step, answer in route
-        ]
-        for route in made.routes()
+    first, *others = map(_worked, made.routes())
+    body = _list(first)
+    for other in others:
+        fork = next(at for at, line in enumerate(other) if line != first[at])
+        body += "<p>There is a tie, so this is right too:</p>" + _list(other[fork:], fork + 1)
+    heading = f"<h2>{number}. {escape(made.title)} <small>{escape(call)}</small></h2>"
+    return f"<section>{heading}{body}</section>"
+
+
+def _worked(route: list[tuple[Step, Any]]) -> list[str]:
+    return [
+        f"{escape(step.question)} <b>{escape(step.written(answer))}</b>. {escape(step.working)}"
+        for step, answer in route
     ]
-    forks = [next(at for at, line in enumerate(other) if line != first[at]) for other in others]
-    routes = [
-        _list(first),
-        *(_list(other[at:], at + 1) for other, at in zip(others, forks, strict=True)),
-    ]
-    body = "<p>There is a tie, so this is right too:</p>".join(routes)
-    return (
-        f"<section><h2>{number}. {escape(made.title)} <small>{escape(call)}</small></h2>{body}</section>"
-    )
 
 
 def _list(items: Sequence[str], start: int = 1) -> str:

@@ -56,8 +56,8 @@ one_cell = Calculation(
     mistakes=[
         Mistake(
             -4,
-            "You looked only at the neighbouring cells. That opens a second gap, where one run of "
-            "two would do.",
+            "You looked only at the neighbouring cells. "
+            "That opens a second gap, where one run of two would do.",
         ),
         Mistake(0, "A run of two gaps costs 2 to open, and then 1 for each gap."),
         Mistake(2, "That is the cell that the run starts from. Take away the cost of its two gaps."),
@@ -147,14 +147,15 @@ def best_score(a: str, b: str, gap: float) -> float:
 def _variant(
     edge: float = 1, mismatch: float = -1, pick: Callable[..., float] = max
 ) -> Callable[..., float]:
+    """Return best_score with one slip in it."""
+
     def score(a: str, b: str, gap: float) -> float:
         row = [-edge * gap * j for j in range(len(b) + 1)]
         for i, x in enumerate(a, 1):
             above, row = row, [-edge * gap * i]
             for j, y in enumerate(b, 1):
-                row.append(
-                    pick(above[j - 1] + (1 if x == y else mismatch), above[j] - gap, row[-1] - gap)
-                )
+                diagonal = above[j - 1] + (1 if x == y else mismatch)
+                row.append(pick(diagonal, above[j] - gap, row[j - 1] - gap))
         return row[-1]
 
     return score
@@ -169,12 +170,12 @@ write_needleman_wunsch = Coding(
     """,
     hints=[
         "Make a table with `len(a) + 1` rows and `len(b) + 1` columns, and fill its edges first.",
-        "With no opening cost, a cell needs only its three neighbours. Row `i` is for the letter "
-        "`a[i - 1]`.",
+        "With no opening cost, a cell needs only its three neighbours. "
+        "Row `i` is for the letter `a[i - 1]`.",
     ],
     solution=(
-        "Each row needs only the row above, so there is no need to keep the table, unless you want "
-        "the path."
+        "Each row needs only the row above, "
+        "so there is no need to keep the table, unless you want the path."
     ),
     answer=best_score,
     cases=[

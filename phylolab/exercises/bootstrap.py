@@ -13,8 +13,8 @@ two_sites = Calculation(
     """,
     hints=["Find the chance that all ten draws miss both sites."],
     solution=(
-        "One draw misses both with probability 0.8, and all ten with $0.8^{10} = 0.107$. So the "
-        "support is **0.893**."
+        "One draw misses both with probability 0.8, and all ten with $0.8^{10} = 0.107$. "
+        "So the support is **0.893**."
     ),
     answer=1 - 0.8**10,
     praise="Even with no conflict at all, two sites are not enough for 95%.",
@@ -49,16 +49,16 @@ count_support = Calculation(
     ),
     hints=["A tree has the split if any pair of brackets holds exactly A and B, or exactly C, D and E."],
     solution=(
-        "The first three show (A,B). The fifth has C, D and E in one bracket, which is the same "
-        "split. So 4 / 6 = **0.667**."
+        "The first three show (A,B). "
+        "The fifth has C, D and E in one bracket, which is the same split. So 4 / 6 = **0.667**."
     ),
     answer=4 / 6,
     praise="Support belongs to splits, wherever a tree happens to be rooted.",
     mistakes=[
         Mistake(
             0.5,
-            "You counted the clade (A,B). One more tree has the same split, written from the other "
-            "side.",
+            "You counted the clade (A,B). "
+            "One more tree has the same split, written from the other side.",
         ),
         Mistake(4, "That is the count. Divide by the number of replicates."),
         Mistake(5 / 6, "Look again at the fourth tree: its splits are AC | BDE and ABC | DE."),
@@ -124,8 +124,8 @@ full_support = Question(
     },
     hints=["What changes from one replicate to the next, and what stays the same?"],
     solution=(
-        "**d.** Only the sample of sites is varied. The method, its assumptions and the gene are the "
-        "same in every replicate."
+        "**d.** Only the sample of sites is varied. "
+        "The method, its assumptions and the gene are the same in every replicate."
     ),
     answer="d",
     praise="Support measures repeatability, and a mistake can be very repeatable.",

@@ -137,8 +137,8 @@ level_leaves = Question(
     },
     hints=["Is there any matrix for which UPGMA would do otherwise?"],
     solution=(
-        "**d.** UPGMA puts every leaf at height 0, whatever it is given. To test the clock, look at "
-        "the distances."
+        "**d.** UPGMA puts every leaf at height 0, whatever it is given. "
+        "To test the clock, look at the distances."
     ),
     answer="d",
     praise="A method's assumptions show up in its output, whether or not they are true.",
@@ -159,10 +159,12 @@ def pair_to_join(d: Matrix) -> tuple[int, int]:
 
 
 def _faulty_choice(d: Matrix, weight: float, diagonal: bool = False) -> tuple[int, int]:
-    pairs = [(i, j) for j in range(len(d)) for i in range(j + diagonal)]
-    return min(
-        pairs, key=lambda pair: d[pair[0]][pair[1]] - weight * (sum(d[pair[0]]) + sum(d[pair[1]]))
-    )
+    def adjusted(pair: tuple[int, int]) -> float:
+        i, j = pair
+        return d[i][j] - weight * (sum(d[i]) + sum(d[j]))
+
+    pairs = [(i, j) for j in range(len(d)) for i in range(j + 1 if diagonal else j)]
+    return min(pairs, key=adjusted)
 
 
 write_pair_to_join = Coding(
@@ -172,8 +174,8 @@ write_pair_to_join = Coding(
         `(i, j)`, with `i < j`, that neighbor joining would join first. There will be no ties.
     """,
     hints=[
-        "First make the list `r`. Then try every `i < j`, and remember the least `d[i][j] - r[i] - "
-        "r[j]`.",
+        "First make the list `r`. "
+        "Then try every `i < j`, and remember the least `d[i][j] - r[i] - r[j]`.",
         "The adjusted distances are negative, so start from `float('inf')`, and not from 0.",
     ],
     solution="Adjust every distance for the remoteness of its two ends, and take the least.",
@@ -222,7 +224,7 @@ write_pair_to_join = Coding(
             lambda d: _faulty_choice(d, 1), "Divide each row's sum by len(d) - 2 before you subtract it."
         ),
         Mistake(
-            lambda d: _faulty_choice(d, 1 / (len(d) - 2), True),
+            lambda d: _faulty_choice(d, 1 / (len(d) - 2), diagonal=True),
             "A node cannot be joined to itself: skip i == j.",
         ),
     ],

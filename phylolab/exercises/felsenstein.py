@@ -46,8 +46,8 @@ one_node = Calculation(
     """,
     hints=[
         "Deal with each child alone, and multiply the two results at the end.",
-        r"For $a$ = A, the first child gives $0.7 \times 0.5 + 0.1 \times 0.1$, and the second gives "
-        r"$0.1 \times 1$.",
+        r"For $a$ = A, the first child gives $0.7 \times 0.5 + 0.1 \times 0.1$, "
+        r"and the second gives $0.1 \times 1$.",
     ],
     solution="""
         The first child gives 0.36, 0.12, 0.06 and 0.06. The second gives 0.1, 0.7, 0.1 and 0.1.
@@ -55,8 +55,8 @@ one_node = Calculation(
     """,
     answer=[0.036, 0.084, 0.006, 0.006],
     praise=(
-        "They do not sum to 1: they are the probability of the same leaves under four different "
-        "suppositions."
+        "They do not sum to 1: "
+        "they are the probability of the same leaves under four different suppositions."
     ),
     mistakes=[
         Mistake(

@@ -24,8 +24,8 @@ wings = Question(
         Mistake("b", "Where did the matching bones come from?"),
         Mistake(
             "d",
-            "Similarity comes in degrees. A character either was inherited from one ancestor or was "
-            "not.",
+            "Similarity comes in degrees. "
+            "A character either was inherited from one ancestor or was not.",
         ),
     ],
 )
@@ -45,8 +45,8 @@ name_the_pair = Question(
     },
     hints=["Trace the two lineages back until they meet. What happened at that point?"],
     solution=(
-        "**b.** Human A and mouse B were already separate when the species parted. They meet at the "
-        "duplication."
+        "**b.** Human A and mouse B were already separate when the species parted. "
+        "They meet at the duplication."
     ),
     answer="b",
     praise="Each is the other's best match in a database, and yet they are not orthologs.",
@@ -69,8 +69,8 @@ sampled_tree = TreeBuilding(
         leaves.
     """,
     hints=[
-        "Draw the whole gene tree: two copies of the species tree, joined at the duplication. Then "
-        "prune it."
+        "Draw the whole gene tree: "
+        "two copies of the species tree, joined at the duplication. Then prune it."
     ],
     solution="""
         The root of the gene tree is the duplication, with the A copies on one side and the B copies
@@ -86,13 +86,13 @@ sampled_tree = TreeBuilding(
         ),
         Mistake(
             "((Human,(Mouse,Hen)),Frog);",
-            "The B copies do pair up. But the two A copies also share an ancestor after the "
-            "duplication.",
+            "The B copies do pair up. "
+            "But the two A copies also share an ancestor after the duplication.",
         ),
         Mistake(
             "(((Human,Frog),Hen),Mouse);",
-            "The A copies do pair up. But the two B copies also share an ancestor after the "
-            "duplication.",
+            "The A copies do pair up. "
+            "But the two B copies also share an ancestor after the duplication.",
         ),
     ],
 )
@@ -119,14 +119,14 @@ count_orthologs = Calculation(
     mistakes=[
         Mistake(
             4,
-            "Z's gene has not one ortholog in X but two: both copies meet it at a speciation. (Or "
-            "did you count the paralogs?)",
+            "Z's gene has not one ortholog in X but two: both copies meet it at a speciation. "
+            "(Or did you count the paralogs?)",
         ),
         Mistake(2, "Those are the two pairs between X and Y. Z's gene is in four pairs too."),
         Mistake(
             8,
-            "You counted every pair from different species. But X's A and Y's B meet at the "
-            "duplication.",
+            "You counted every pair from different species. "
+            "But X's A and Y's B meet at the duplication.",
         ),
     ],
 )
@@ -140,12 +140,19 @@ def duplications(tree: Nested) -> int:
     return here + duplications(left) + duplications(right)
 
 
-def _overlaps(tree: Nested) -> tuple[set[str], list[int]]:
-    """Return a gene tree's species, and how many are on both sides of each node, the root's last."""
+def _at_the_root(tree: Nested) -> int:
     if isinstance(tree, str):
-        return {tree}, []
-    (left, first), (right, second) = map(_overlaps, tree)
-    return left | right, [*first, *second, len(left & right)]
+        return 0
+    left, right = tree
+    return 1 if leaves(left) & leaves(right) else 0
+
+
+def _one_for_each_species(tree: Nested) -> int:
+    if isinstance(tree, str):
+        return 0
+    left, right = tree
+    here = len(leaves(left) & leaves(right))
+    return here + _one_for_each_species(left) + _one_for_each_species(right)
 
 
 write_duplications = Coding(
@@ -159,8 +166,8 @@ write_duplications = Coding(
         duplication. The cell below gives you `leaves(tree)`, the set of the species in a tree.
     """,
     hints=[
-        "`leaves(left) & leaves(right)` is the set of species on both sides. An empty set counts "
-        "as false.",
+        "`leaves(left) & leaves(right)` is the set of species on both sides. "
+        "An empty set counts as false.",
         "Add this node's 0 or 1 to `duplications(left)` and `duplications(right)`. A leaf has none.",
     ],
     solution="Test this node, and add whatever its two children find.",
@@ -175,16 +182,16 @@ write_duplications = Coding(
         (((("Cow", "Cow"), "Hen"), ("Hen", ("Ant", "Cow"))),),
     ],
     praise=(
-        "This rule finds nothing once losses leave one copy in each species, which is why hidden "
-        "paralogs are dangerous."
+        "This rule finds nothing once losses leave one copy in each species, "
+        "which is why hidden paralogs are dangerous."
     ),
     mistakes=[
         Mistake(
-            lambda tree: sum(map(bool, _overlaps(tree)[1][-1:])),
+            _at_the_root,
             "You test only the root. A duplication can be deeper in the tree.",
         ),
         Mistake(
-            lambda tree: sum(_overlaps(tree)[1]),
+            _one_for_each_species,
             "A node is one duplication, however many species are on both its sides.",
         ),
     ],

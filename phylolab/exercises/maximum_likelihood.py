@@ -1,41 +1,36 @@
 """Exercises for 08_maximum_likelihood."""
 
-import math
 from collections.abc import Callable, Sequence
 
 from .checker import Calculation, Coding, Mistake, Question
-
-
-def _jc69(p: float) -> float:
-    return -3 / 4 * math.log(1 - 4 * p / 3)
-
+from .jukes_cantor import jc_distance
 
 best_length = Calculation(
     title="the peak for one branch",
     prompt=(
-        "Two sequences differ at 60 of 200 sites. Under JC69, which branch length has the greatest "
-        "likelihood?"
+        "Two sequences differ at 60 of 200 sites. "
+        "Under JC69, which branch length has the greatest likelihood?"
     ),
     hints=["At the peak, the model predicts just the share of differences that was seen."],
     solution=r"The peak is where $p(d) = 0.3$, so $d = -\tfrac34 \ln(1 - 0.4) =$ **0.383**.",
-    answer=_jc69(0.3),
+    answer=jc_distance(0.3),
     praise="With one branch, no climbing is needed.",
     mistakes=[
         Mistake(0.3, "That is the best p. Which length d gives that p?"),
-        Mistake(200 * _jc69(0.3), "That is the number of substitutions. A length is per site."),
+        Mistake(200 * jc_distance(0.3), "That is the number of substitutions. A length is per site."),
     ],
 )
 
 newton_by_hand = Calculation(
     title="one Newton step",
     prompt=(
-        r"A branch has length 0.20. There $\ell' = -60$ and $\ell'' = -1500$. Where does Newton's "
-        r"method move it?"
+        r"A branch has length 0.20. There $\ell' = -60$ and $\ell'' = -1500$. "
+        r"Where does Newton's method move it?"
     ),
     hints=[r"The new length is $d - \ell'/\ell''$. Mind the three minus signs."],
     solution=(
-        r"$0.20 - (-60)/(-1500) = 0.20 - 0.04 =$ **0.16**. The slope is negative, so the branch gets "
-        r"shorter."
+        r"$0.20 - (-60)/(-1500) = 0.20 - 0.04 =$ **0.16**. "
+        r"The slope is negative, so the branch gets shorter."
     ),
     answer=0.16,
     praise="The sharper the bend, the shorter the step.",
@@ -62,13 +57,13 @@ em_by_hand = Calculation(
         We expect $0.8 + 6 + 4.5 = 11.3$ differences, so $p = 0.113$. The JC69 distance for that is
         **0.122**.
     """,
-    answer=_jc69(0.113),
+    answer=jc_distance(0.113),
     praise="The new length changes the probabilities, so the next round will move it again.",
     mistakes=[
         Mistake(0.113, "That is the expected share of differences. The M step turns it into a length."),
         Mistake(11.3, "That is the expected count. Divide by the sites, and then correct it."),
         Mistake(
-            _jc69(0.05),
+            jc_distance(0.05),
             "You kept only each site's likelier outcome. EM counts every outcome, by its probability.",
         ),
     ],
@@ -151,9 +146,8 @@ def expected_changes(above: Vector, S: Sequence[Vector], below: Vector) -> float
 
 
 def _likelihood(above: Vector, S: Sequence[Vector], below: Vector) -> float:
-    return sum(
-        u * p * v for u, row in zip(above, S, strict=True) for p, v in zip(row, below, strict=True)
-    )
+    states = range(len(above))
+    return sum(above[a] * S[a][b] * below[b] for a in states for b in states)
 
 
 write_expected_changes = Coding(
@@ -168,8 +162,8 @@ write_expected_changes = Coding(
         "What share of that sum has `a != b`?",
     ],
     solution=(
-        "Dividing by the site's likelihood turns joint probabilities into probabilities given the "
-        "leaves."
+        "Dividing by the site's likelihood turns joint "
+        "probabilities into probabilities given the leaves."
     ),
     answer=expected_changes,
     cases=[

@@ -43,8 +43,8 @@ accept_or_reject = Calculation(
     """,
     hints=[
         "There are three factors: the likelihood ratio, the prior ratio and the Hastings factor.",
-        r"The prior ratio is $e^{-0.15/0.1} / e^{-0.10/0.1}$, and the Hastings factor is $c = "
-        r"0.15/0.10$.",
+        r"The prior ratio is $e^{-0.15/0.1} / e^{-0.10/0.1}$, "
+        r"and the Hastings factor is $c = 0.15/0.10$.",
     ],
     solution=r"""
         $r = e^{-0.8} \times e^{-0.5} \times 1.5 = 0.449 \times 0.607 \times 1.5 = \mathbf{0.409}$.
@@ -66,8 +66,8 @@ accept_or_reject = Calculation(
         Mistake(0, "Metropolis samples; it does not maximise. A worse state is sometimes accepted."),
         Mistake(
             1,
-            "Check the ratio's direction: the proposed state goes on top. Subtract the logs, then "
-            "exponentiate.",
+            "Check the ratio's direction: the proposed state goes on top. "
+            "Subtract the logs, then exponentiate.",
         ),
         Mistake(
             1.5 * math.exp(-0.3),
@@ -109,8 +109,8 @@ high_acceptance = Question(
 one_flat_trace = Question(
     title="one flat trace",
     prompt=(
-        "A friend ran one chain. Its trace rises, and then stays level for a million steps. What "
-        "does that show?"
+        "A friend ran one chain. "
+        "Its trace rises, and then stays level for a million steps. What does that show?"
     ),
     options={
         "a": "The chain has converged to the posterior.",
@@ -129,8 +129,8 @@ one_flat_trace = Question(
         Mistake("a", "A chain trapped on a minor peak looks just the same. One trace cannot tell."),
         Mistake(
             "b",
-            "It may be on a minor peak. And even on the right one, it samples trees and does not "
-            "maximise.",
+            "It may be on a minor peak. "
+            "And even on the right one, it samples trees and does not maximise.",
         ),
         Mistake(
             "d", "It is meant to stop rising. Once it has arrived, it goes downhill as often as up."
@@ -173,10 +173,12 @@ def _proposals_only(
 def _backwards(
     start: float, height: Height, moves: Sequence[float], draws: Sequence[float]
 ) -> list[float]:
-    samples = [start]
+    x, samples = start, []
     for move, u in zip(moves, draws, strict=True):
-        samples.append(samples[-1] + move * (u > height(samples[-1] + move) / height(samples[-1])))
-    return samples[1:]
+        if u > height(x + move) / height(x):
+            x += move
+        samples.append(x)
+    return samples
 
 
 write_metropolis = Coding(
@@ -202,8 +204,8 @@ write_metropolis = Coding(
         (2, hill, [-1, 2, -1, 3, 1, 1], [0.7, 0.6, 0.99, 0.05, 0.5, 0.9]),
     ],
     praise=(
-        "Put trees in place of x and pruning in place of height, and you have a Bayesian "
-        "phylogenetics program."
+        "Put trees in place of x and pruning in place of height, "
+        "and you have a Bayesian phylogenetics program."
     ),
     mistakes=[
         Mistake(_moves_only, "You record nothing after a rejection. The old state is a sample again."),

@@ -30,8 +30,8 @@ fitch_by_hand = Calculation(
     mistakes=[
         Mistake(
             3,
-            "Check the root. After an intersection only the shared bases go up, so it meets {A} and "
-            "{C}.",
+            "Check the root. After an intersection only the shared bases go up, "
+            "so it meets {A} and {C}.",
         ),
         Mistake(6, "Not every ancestor costs a change: only those whose children's sets share nothing."),
         Mistake(
@@ -75,8 +75,8 @@ sankoff_by_hand = Calculation(
 informative_column = Question(
     title="which column has a say?",
     prompt=(
-        "Here are four columns of an alignment of six species. With equal costs, which one favours "
-        "some trees over others?"
+        "Here are four columns of an alignment of six species. "
+        "With equal costs, which one favours some trees over others?"
     ),
     options={"a": "`A A A A A G`", "b": "`A A A C G T`", "c": "`A A G G C T`", "d": "`C C C C C C`"},
     hints=[
@@ -99,8 +99,8 @@ informative_column = Question(
 what_a_score_means = Question(
     title="what the score means",
     prompt=(
-        "An alignment scores 357 on the tree that really produced it. How many substitutions really "
-        "happened?"
+        "An alignment scores 357 on the tree that really produced it. "
+        "How many substitutions really happened?"
     ),
     options={"a": "Exactly 357.", "b": "At least 357.", "c": "At most 357.", "d": "357 on average."},
     hints=["The true history is one of the histories over which parsimony takes its minimum."],
@@ -133,10 +133,11 @@ def _faulty_fitch(
     if isinstance(tree, str):
         return {tree}, 0
     (left, m), (right, n) = (_faulty_fitch(child, always_union, forgetful) for child in tree)
-    shared = left & right
-    return left | right if always_union or not shared else shared, (not shared) + (
-        0 if forgetful else m + n
-    )
+    below = 0 if forgetful else m + n
+    if not left & right:
+        return left | right, below + 1
+    states = left | right if always_union else left & right
+    return states, below
 
 
 write_fitch = Coding(
@@ -151,8 +152,8 @@ write_fitch = Coding(
     """,
     hints=[
         "A function may call itself: `left, left_score = fitch(tree[0])`.",
-        "For sets, `left & right` is the intersection and `left | right` the union. An empty set "
-        "counts as false.",
+        "For sets, `left & right` is the intersection and `left | right` the union. "
+        "An empty set counts as false.",
     ],
     solution="Recursion visits the children before their parent, just as the package's loop does.",
     answer=fitch,

@@ -64,13 +64,13 @@ move_the_root = TreeBuilding(
     mistakes=[
         Mistake(
             "(B,((A,C),(D,E)));",
-            "You cut B off and stuck it on top, which loses the split AB | CDE. Turn the tree, "
-            "without cutting it.",
+            "You cut B off and stuck it on top, which loses the split AB | CDE. "
+            "Turn the tree, without cutting it.",
         ),
         Mistake(
             "(B,A,(C,(D,E)));",
-            "That is the right unrooted tree. A root has two children: B, and all the rest in one "
-            "bracket.",
+            "That is the right unrooted tree. "
+            "A root has two children: B, and all the rest in one bracket.",
         ),
         Mistake(
             "((A,B),(C,(D,E)));",
@@ -94,8 +94,8 @@ midpoint_by_hand = Calculation(
     """,
     hints=[
         "The longest path runs from B to D. How long is it?",
-        "The root is halfway along that path. It lies on D's branch: how far from the branch's inner "
-        "end?",
+        "The root is halfway along that path. "
+        "It lies on D's branch: how far from the branch's inner end?",
     ],
     solution="""
         From B to D is 4 + 2 + 10 = 16, so the root is 8 from D, and 2 from the inner end of D's branch.
@@ -108,8 +108,8 @@ midpoint_by_hand = Calculation(
         Mistake(6.5, "You halved the path from A to D, but another path is longer."),
         Mistake(
             3,
-            "That is the distance to the outermost brackets, which in an unrooted tree are not the "
-            "root.",
+            "That is the distance to the outermost brackets, "
+            "which in an unrooted tree are not the root.",
         ),
     ],
 )
@@ -137,8 +137,8 @@ distance_by_hand = Calculation(
     mistakes=[
         Mistake(
             1,
-            "Count both ways: the splits that only the first tree has, and those that only the "
-            "second has.",
+            "Count both ways: the splits that only the first tree has, "
+            "and those that only the second has.",
         ),
         Mistake(
             4, "You may have compared clades. Without a root, AB and CDEF are two sides of one split."
@@ -150,8 +150,8 @@ distance_by_hand = Calculation(
 seven_taxa = Calculation(
     title="counting trees",
     prompt=(
-        "Six taxa have 105 unrooted binary trees. How many **rooted** binary trees do **seven** taxa "
-        "have?"
+        "Six taxa have 105 unrooted binary trees. "
+        "How many **rooted** binary trees do **seven** taxa have?"
     ),
     hints=["First add the seventh taxon, on any branch. Then add the root, on any branch."],
     solution="""
@@ -180,7 +180,10 @@ def common_clade(tree: Nested, a: str, b: str) -> set[str]:
 
 
 def _one_level_down(tree: Nested, a: str, b: str) -> set[str]:
-    return next((group for child in tree if {a, b} <= (group := leaves(child))), leaves(tree))
+    for child in tree:
+        if {a, b} <= leaves(child):
+            return leaves(child)
+    return leaves(tree)
 
 
 write_common_clade = Coding(
@@ -194,10 +197,10 @@ write_common_clade = Coding(
         The cell below gives you `leaves(tree)`, which works by calling itself on each half.
     """,
     hints=[
-        "If one child holds both names, the ancestor is inside that child. If neither does, it is "
-        "this node.",
-        "`{a, b} <= leaves(child)` is true if a child holds both. Then return `common_clade(child, "
-        "a, b)`.",
+        "If one child holds both names, the ancestor is inside that child. "
+        "If neither does, it is this node.",
+        "`{a, b} <= leaves(child)` is true if a child holds both. "
+        "Then return `common_clade(child, a, b)`.",
     ],
     solution="Walk down from the root for as long as one child holds both leaves.",
     answer=common_clade,

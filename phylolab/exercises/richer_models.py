@@ -11,20 +11,20 @@ hky_rates = Calculation(
         0.2. How many times as fast does an A become G, as it becomes C?
     """,
     hints=[
-        "Each rate is an exchangeability times the frequency of the destination. The scaling cancels "
-        "in a ratio."
+        "Each rate is an exchangeability times the frequency of the destination. "
+        "The scaling cancels in a ratio."
     ],
     solution=(
-        r"A to G is a transition, at $6 \times 0.1$. A to C is a transversion, at $1 \times 0.3$. The "
-        r"ratio is **2**."
+        r"A to G is a transition, at $6 \times 0.1$. "
+        r"A to C is a transversion, at $1 \times 0.3$. The ratio is **2**."
     ),
     answer=2,
     praise="So κ is not simply the ratio of two rates, unless the frequencies are equal.",
     mistakes=[
         Mistake(
             6,
-            "That is the ratio of the exchangeabilities. Each rate also has its destination's "
-            "frequency.",
+            "That is the ratio of the exchangeabilities. "
+            "Each rate also has its destination's frequency.",
         ),
         Mistake(18, "You divided by the frequencies. A rare base is a rare destination, so multiply."),
         Mistake(0.5, "That is the other way up."),
@@ -44,8 +44,8 @@ gamma_site = Calculation(
         "For the second, ask what share of the total the third category gives.",
     ],
     solution=(
-        "The average is 0.016 / 4 = 0.004. The third category gives 0.009 of the 0.016: **[0.004, "
-        "0.5625]**."
+        "The average is 0.016 / 4 = 0.004. "
+        "The third category gives 0.009 of the 0.016: **[0.004, 0.5625]**."
     ),
     answer=[0.004, 0.5625],
     praise="That is how programs estimate which sites of a protein are conserved.",
@@ -100,8 +100,8 @@ choose_by_aic = Question(
         Mistake("c", "Its three extra parameters gain only 2 between them."),
         Mistake(
             "d",
-            "It has the highest likelihood, as the richest model must. Seven extra parameters gain "
-            "only 5.",
+            "It has the highest likelihood, as the richest model must. "
+            "Seven extra parameters gain only 5.",
         ),
     ],
 )
@@ -139,8 +139,9 @@ def rate_matrix(s: Sequence[Vector], q: Vector) -> list[list[float]]:
 
 
 def _faulty(s: Sequence[Vector], q: Vector, scale: Vector, by_source: bool = False) -> list[list[float]]:
+    """`scale` weights the rows in the mean rate. With no weights, nothing is scaled."""
     states = range(len(q))
-    R = [[s[a][b] * q[a if by_source else b] * (a != b) for b in states] for a in states]
+    R = [[s[a][b] * q[a if by_source else b] if a != b else 0 for b in states] for a in states]
     mean = sum(weight * sum(row) for weight, row in zip(scale, R, strict=False)) or 1
     return [[(R[a][b] if a != b else -sum(R[a])) / mean for b in states] for a in states]
 

@@ -18,8 +18,8 @@ count_differences = Calculation(
         "Of the ten that are left, how many differ?",
     ],
     solution=(
-        "Site 5 has a gap, which leaves 10 sites. Sites 3 and 9 differ, so the fraction is 2/10 = "
-        "**0.2**."
+        "Site 5 has a gap, which leaves 10 sites. "
+        "Sites 3 and 9 differ, so the fraction is 2/10 = **0.2**."
     ),
     answer=0.2,
     tolerance=0.02,
@@ -94,8 +94,12 @@ def p_distance(first: str, second: str) -> float:
     return sum(a != b for a, b in pairs) / len(pairs)
 
 
-def _pairs(first: str, second: str) -> list[tuple[str, str]]:
-    return list(zip(first, second, strict=True))
+def _mismatches(first: str, second: str) -> int:
+    return sum(a != b for a, b in zip(first, second, strict=True))
+
+
+def _differences(first: str, second: str) -> int:
+    return sum(a != b and "-" not in (a, b) for a, b in zip(first, second, strict=True))
 
 
 write_p_distance = Coding(
@@ -114,15 +118,15 @@ write_p_distance = Coding(
     praise='This is what pl.distances(alignment, "p") computes for every pair.',
     mistakes=[
         Mistake(
-            lambda x, y: sum(a != b for a, b in _pairs(x, y)) / len(x),
+            lambda x, y: _mismatches(x, y) / len(x),
             "You count a gap as a difference. Skip every site where either sequence has one.",
         ),
         Mistake(
-            lambda x, y: sum(p[0] != p[1] and "-" not in p for p in _pairs(x, y)) / len(x),
+            lambda x, y: _differences(x, y) / len(x),
             "You skip the gaps when counting differences, but still divide by the full length.",
         ),
         Mistake(
-            lambda x, y: sum(p[0] != p[1] and "-" not in p for p in _pairs(x, y)),
+            _differences,
             "You return the number of differences. Divide it by the number of sites compared.",
         ),
     ],

@@ -9,12 +9,12 @@ from .checker import Calculation, Coding, Mistake, Question
 link_weight = Calculation(
     title="weigh a link",
     prompt=(
-        "Two nodes are expected to agree at 40 of 50 sites. Under JC69, what is the weight of a link "
-        "between them?"
+        "Two nodes are expected to agree at 40 of 50 sites. "
+        "Under JC69, what is the weight of a link between them?"
     ),
     hints=[
-        "At the best length, staying the same has probability 0.8, and each of the three changes has "
-        "0.2 / 3."
+        "At the best length, staying the same has probability 0.8, "
+        "and each of the three changes has 0.2 / 3."
     ],
     solution=r"$40 \ln(0.8/0.25) + 10 \ln(0.0667/0.25) = 46.53 - 13.22 =$ **33.3**.",
     answer=40 * math.log(3.2) + 10 * math.log(0.8 / 3),
@@ -46,8 +46,8 @@ heaviest_tree = Calculation(
         | **S** | | | | 6 |
     """,
     hints=[
-        "Start from P. At each step, look at the links from every node that you have, to every node "
-        "that you lack."
+        "Start from P. At each step, "
+        "look at the links from every node that you have, to every node that you lack."
     ],
     solution="P to Q (9), P to R (8), R to S (5) and S to T (6) make **28**. The 7 would close a loop.",
     answer=28,
@@ -55,8 +55,8 @@ heaviest_tree = Calculation(
     mistakes=[
         Mistake(
             30,
-            "Those are the four heaviest links, but P, Q and R then form a loop, and S and T are cut "
-            "off.",
+            "Those are the four heaviest links, "
+            "but P, Q and R then form a loop, and S and T are cut off.",
         ),
         Mistake(
             27,
@@ -107,8 +107,8 @@ why_it_stalls = Question(
     },
     hints=["Which of the four phases is exact, and what does the first one depend on?"],
     solution=(
-        "**d.** It finds the very best tree by Q. But Q is only a bound, and it is tight only at the "
-        "present tree."
+        "**d.** It finds the very best tree by Q. "
+        "But Q is only a bound, and it is tight only at the present tree."
     ),
     answer="d",
     praise="A tree with a lower Q can have a far higher likelihood.",
@@ -134,8 +134,14 @@ def spanning_weight(W: Weights) -> float:
 def _greedy_path(W: Weights) -> float:
     path = [0]
     while len(path) < len(W):
-        path.append(max(set(range(len(W))) - set(path), key=W[path[-1]].__getitem__))
+        outside = [j for j in range(len(W)) if j not in path]
+        path.append(max(outside, key=lambda j: W[path[-1]][j]))
     return sum(W[i][j] for i, j in itertools.pairwise(path))
+
+
+def _heaviest_links(W: Weights) -> float:
+    weights = sorted((W[i][j] for i in range(len(W)) for j in range(i)), reverse=True)
+    return sum(weights[: len(W) - 1])
 
 
 write_prim = Coding(
@@ -146,8 +152,8 @@ write_prim = Coding(
     """,
     hints=[
         "Keep a set of the nodes inside the tree, starting with `{0}`.",
-        "Until all are inside: try every `i` inside and `j` outside, take the heaviest, and add that "
-        "`j`.",
+        "Until all are inside: "
+        "try every `i` inside and `j` outside, take the heaviest, and add that `j`.",
     ],
     solution="The package's version is quicker only because it remembers each node's best offer.",
     answer=spanning_weight,
@@ -168,7 +174,7 @@ write_prim = Coding(
             "You look only from the newest node. Try the links from every node in the tree.",
         ),
         Mistake(
-            lambda W: sum(sorted(w for i, row in enumerate(W) for w in row[:i])[1 - len(W) :]),
+            _heaviest_links,
             "The heaviest links may form a loop. Each new link must reach a new node.",
         ),
     ],

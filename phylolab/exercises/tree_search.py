@@ -30,8 +30,8 @@ spot_the_nni = Question(
     },
     hints=["An NNI changes exactly one split. List each tree's two pairs."],
     solution=(
-        "**c.** It keeps DE, and swaps B with C across the other inner branch. Tree a is the same "
-        "tree, and b and d share no split with it."
+        "**c.** It keeps DE, and swaps B with C across the other inner branch. "
+        "Tree a is the same tree, and b and d share no split with it."
     ),
     answer="c",
     praise="Trees are NNI neighbours just when their Robinson-Foulds distance is 2.",
@@ -39,8 +39,8 @@ spot_the_nni = Question(
         Mistake("a", "That is the same tree, rotated."),
         Mistake(
             "b",
-            "Only two leaves have traded places, but across two inner branches. Both splits have "
-            "changed.",
+            "Only two leaves have traded places, but across two inner branches. "
+            "Both splits have changed.",
         ),
         Mistake("d", "A has moved past two branches, which is one SPR, but not an NNI."),
     ],
@@ -111,8 +111,8 @@ what_a_search_shows = Question(
         "The climbs have looked at a minute share of the trees. What have they proved by finding one?"
     ],
     solution=(
-        "**b.** Finding a tree proves that the best is no worse. The agreement is good evidence that "
-        "none is better, but not proof."
+        "**b.** Finding a tree proves that the best is no worse. "
+        "The agreement is good evidence that none is better, but not proof."
     ),
     answer="b",
     praise="And the best-scoring tree need not be the true one.",
@@ -121,8 +121,8 @@ what_a_search_shows = Question(
         Mistake("c", "You hold a tree that scores 5,210, so the best cannot be worse than that."),
         Mistake(
             "d",
-            "A search can find the best score. Whether the best score marks the truth is another "
-            "matter.",
+            "A search can find the best score. "
+            "Whether the best score marks the truth is another matter.",
         ),
     ],
 )
@@ -171,8 +171,8 @@ write_climb = Coding(
         ("b", _ROW, {"a": 4, "b": 5, "c": 2, "d": 3}),
     ],
     praise=(
-        "Nothing in it knows about trees. Give it another score, such as a likelihood, and it still "
-        "works."
+        "Nothing in it knows about trees. "
+        "Give it another score, such as a likelihood, and it still works."
     ),
     mistakes=[
         Mistake(

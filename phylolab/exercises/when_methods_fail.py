@@ -56,8 +56,8 @@ diagnose = Question(
     },
     hints=["Which kind of error do you suspect, and does support measure that kind?"],
     solution=(
-        "**c.** This looks like long-branch attraction. New taxa cut the long branches into shorter "
-        "ones, and reveal the hidden changes."
+        "**c.** This looks like long-branch attraction. "
+        "New taxa cut the long branches into shorter ones, and reveal the hidden changes."
     ),
     answer="c",
     praise="More taxa can cure what more sites cannot.",
@@ -76,8 +76,8 @@ diagnose = Question(
 more_data = Question(
     title="will more data help?",
     prompt=(
-        "In which case would ten times as many sites, of the same kind, make the true tree more "
-        "likely to be found?"
+        "In which case would ten times as many sites, "
+        "of the same kind, make the true tree more likely to be found?"
     ),
     options={
         "a": "Parsimony, inside the Felsenstein zone.",
@@ -87,8 +87,8 @@ more_data = Question(
     },
     hints=["In three of these, the method is heading for a wrong answer."],
     solution=(
-        "**c.** With the right model, likelihood is consistent, so its errors there are only "
-        "sampling errors."
+        "**c.** With the right model, likelihood is consistent, "
+        "so its errors there are only sampling errors."
     ),
     answer="c",
     praise="In the other three, more data makes the wrong tree more certain.",
@@ -131,8 +131,8 @@ write_parsimony_vote = Coding(
         "A column supports AB | CD if each pair agrees, and the two pairs differ.",
     ],
     solution=(
-        "With four taxa, these three counts decide parsimony's tree. Every other site costs the same "
-        "on all three."
+        "With four taxa, these three counts decide parsimony's tree. "
+        "Every other site costs the same on all three."
     ),
     answer=parsimony_vote,
     cases=[
@@ -144,8 +144,8 @@ write_parsimony_vote = Coding(
         ("AAGTCA", "ACGTTC", "CAGACC", "CCGATA"),
     ],
     praise=(
-        "Likelihood also listens to the sites that you ignored, which is how it learns that two "
-        "branches are long."
+        "Likelihood also listens to the sites that you ignored, "
+        "which is how it learns that two branches are long."
     ),
     mistakes=[
         Mistake(

@@ -19,21 +19,21 @@ stranger = Question(
     },
     hints=["How much would two unrelated sequences differ?"],
     solution=(
-        "**c.** Unrelated DNA differs at 75%, and an aligner can bring that down to 60%. No mouse is "
-        "that far from a rat, so the data are at fault."
+        "**c.** Unrelated DNA differs at 75%, and an aligner can bring that down to 60%. "
+        "No mouse is that far from a rat, so the data are at fault."
     ),
     answer="c",
     praise="Every method would have put it somewhere on the tree, without a word of complaint.",
     mistakes=[
         Mistake(
             "a",
-            "An outgroup is chosen from outside knowledge, and a random sequence would root the tree "
-            "at random.",
+            "An outgroup is chosen from outside knowledge, "
+            "and a random sequence would root the tree at random.",
         ),
         Mistake(
             "b",
-            "A model corrects distances between relatives. It cannot make an unrelated sequence "
-            "informative.",
+            "A model corrects distances between relatives. "
+            "It cannot make an unrelated sequence informative.",
         ),
         Mistake("d", "That throws away good data from nineteen taxa, to flatter one that is suspect."),
     ],
@@ -51,8 +51,8 @@ what_to_claim = TreeBuilding(
         Write the unrooted tree that is left if you believe only the branches with at least 70%.
     """,
     hints=[
-        "A number belongs to the bracket just before it. Remove each weak bracket, but keep what is "
-        "in it."
+        "A number belongs to the bracket just before it. "
+        "Remove each weak bracket, but keep what is in it."
     ],
     solution="Only AB and DE survive: `((A,B),C,(D,E),F,O);`.",
     answer="((A,B),C,(D,E),F,O);",
@@ -92,13 +92,13 @@ shopping = Question(
         Mistake("a", "Choosing the method by its answer makes the answer worthless."),
         Mistake(
             "c",
-            "The methods share their data, so they are not votes. Look at the support for the rival "
-            "pair.",
+            "The methods share their data, so they are not votes. "
+            "Look at the support for the rival pair.",
         ),
         Mistake(
             "d",
-            "Try enough variations, and one will pass by chance. Support means nothing once you have "
-            "shopped for it.",
+            "Try enough variations, and one will pass by chance. "
+            "Support means nothing once you have shopped for it.",
         ),
     ],
 )
@@ -117,8 +117,8 @@ overlap = Calculation(
     solution="They share four known sites, CAGT against CTGT, and differ at one: **0.25**.",
     answer=0.25,
     praise=(
-        "The matrix will show 0.25 as calmly as if it came from a thousand sites. So read the report "
-        "on gaps."
+        "The matrix will show 0.25 as calmly as if it came from a thousand sites. "
+        "So read the report on gaps."
     ),
     mistakes=[
         Mistake(0.05, "You divided by all 20 sites. A site with a gap says nothing about this pair."),
@@ -136,6 +136,7 @@ def gappy_sites(rows: Sequence[str], most: float) -> list[int]:
 
 
 def _by(is_gappy: Callable[[int, int, float], bool]) -> Callable[..., list[int]]:
+    """Return gappy_sites with a wrong rule, which is given the gaps, the rows and the limit."""
     return lambda rows, most: [
         site
         for site, column in enumerate(zip(*rows, strict=True), 1)

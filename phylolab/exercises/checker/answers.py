@@ -20,41 +20,40 @@ class Calculation(Exercise):
     tolerance: float = 0.005
 
     def _is_stub(self, attempt: Any) -> bool:
-        return (
-            isinstance(attempt, list | tuple) and bool(attempt) and all(item is ... for item in attempt)
-        )
+        if not isinstance(attempt, list | tuple):
+            return False
+        return len(attempt) > 0 and all(item is ... for item in attempt)
 
     def _malformed(self, attempt: Any) -> str:
         if np.ndim(self.answer) == 0:
             if isinstance(attempt, tuple):
                 return (
-                    "Python read your comma as separating two numbers. Give one, with a decimal "
-                    "point: 0.25."
+                    "Python read your comma as separating two numbers. "
+                    "Give one, with a decimal point: 0.25."
                 )
             return "" if is_number(attempt) else "Give one number, with no quotes or brackets around it."
-        items = attempt.tolist() if isinstance(attempt, np.ndarray) else attempt
-        if isinstance(items, list | tuple) and any(item is ... for item in items):
-            return "Fill in the rest of the list."
-        fits = (
-            isinstance(items, list | tuple)
-            and len(items) == len(self.answer)
-            and all(map(is_number, items))
-        )
-        return "" if fits else f"Give a list of {len(self.answer)} numbers, in square brackets."
+        items = without_numpy(attempt)
+        if isinstance(items, list | tuple):
+            if any(item is ... for item in items):
+                return "Fill in the rest of the list."
+            if len(items) == len(self.answer) and all(map(is_number, items)):
+                return ""
+        return f"Give a list of {len(self.answer)} numbers, in square brackets."
 
     def _close(self, attempt: Any, other: Any) -> Any:
-        if isinstance(self.answer, int):
-            return np.isclose(np.array(attempt, dtype=float), other, 1e-9, 0)
-        rounded = np.vectorize(lambda x: float(f"{x:.2g}"))(other)
         given = np.array(attempt, dtype=float)
-        return np.isclose(given, other, self.tolerance, 0) | np.isclose(given, rounded, 1e-9, 0)
+        if isinstance(self.answer, int):
+            return np.isclose(given, other, rtol=1e-9, atol=0)
+        rounded = np.vectorize(lambda x: float(f"{x:.2g}"))(other)
+        is_near = np.isclose(given, other, rtol=self.tolerance, atol=0)
+        return is_near | np.isclose(given, rounded, rtol=1e-9, atol=0)
 
     def _same(self, attempt: Any, other: Any) -> bool:
         return bool(self._close(attempt, other).all())
 
     def _unexplained(self, attempt: Any) -> str:
         whole = isinstance(self.answer, int)
-        if not whole and np.allclose(np.array(attempt, dtype=float), self.answer, 0.03, 0):
+        if not whole and np.allclose(np.array(attempt, dtype=float), self.answer, rtol=0.03, atol=0):
             return "That is close. Either a small term is missing, or you rounded on the way."
         if self._same(attempt, 100 * np.array(self.answer)):
             return "That is 100 times too large: give a fraction, not a percentage."
@@ -65,6 +64,11 @@ class Calculation(Exercise):
             wrong = " and ".join(str(place + 1) for place in np.flatnonzero(~right))
             return f"Part of it is right. Counting from 1, look again at entry {wrong}."
         return "That is not the answer. Try the next hint." if whole else super()._unexplained(attempt)
+
+
+def without_numpy(value: Any) -> Any:
+    """Return an array as a list, and a NumPy number as a plain one."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 def is_number(value: Any) -> bool:
@@ -90,6 +94,5 @@ class Question(Exercise):
         return attempt.strip(" ().").lower() == other
 
     def _question(self) -> str:
-        return "\n".join(
-            [super()._question(), "", *(f"- **{k}.** {text}" for k, text in self.options.items())]
-        )
+        options = [f"- **{letter}.** {text}" for letter, text in self.options.items()]
+        return "\n".join([super()._question(), "", *options])

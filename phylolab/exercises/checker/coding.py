@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .answers import is_number
+from .answers import is_number, without_numpy
 from .exercise import Exercise, Feedback
 from .guard import Runaway, guarded_results, outcome
 
@@ -44,35 +44,19 @@ class Coding(Exercise):
         return "The function returns nothing yet. Write its body, and end it with return (not print)."
 
     def _malformed(self, attempt: Any) -> str:
-        return (
-            ""
-            if isinstance(attempt, Results)
-            else "Pass the function itself to check, with no parentheses after its name."
-        )
+        if isinstance(attempt, Results):
+            return ""
+        return "Pass the function itself to check, with no parentheses after its name."
 
     def _same(self, attempt: Results, other: Callable[..., Any]) -> bool:
         return all(map(_equal, attempt, self._results(other)))
 
     def _unexplained(self, attempt: Results) -> str:
         trials = zip(self.cases, attempt, self._results(self.answer), strict=False)
-        case, got, wanted = next(trial for trial in trials if not _equal(*trial[1:]))
-        should = f"{self.answer.__name__}({', '.join(map(_shown, case))}) should return {_shown(wanted)}"
-        if isinstance(got, Runaway):
-            return (
-                f"{should}, but it {got}, so it was stopped{_where(got)}. Does every loop move "
-                "towards its end?"
-            )
-        if isinstance(got, BaseException):
-            advice = " Does every call lead towards a case that makes no further call?" * isinstance(
-                got, RecursionError
-            )
-            return (
-                f"{should}, but it raised {type(got).__name__} ({str(got)[:300]}){_where(got)}.{advice}"
-            )
-        shapes = f" That is {_shape(got)}, where {_shape(wanted)} is wanted." * (
-            _shape(got) != _shape(wanted)
-        )
-        return f"{should}, but it returned {_shown(got)}.{shapes}"
+        failures = [(case, got, wanted) for case, got, wanted in trials if not _equal(got, wanted)]
+        case, got, wanted = failures[0]
+        call = f"{self.answer.__name__}({', '.join(map(_shown, case))})"
+        return f"{call} should return {_shown(wanted)}, but it {_what_happened(got, wanted)}"
 
     def _worked(self) -> str:
         """Show the solution's code without its annotations, so that it runs when pasted."""
@@ -85,31 +69,40 @@ def _plain_source(function: Callable[..., Any]) -> str:
     return f"def {function.__name__}({', '.join(inspect.signature(function).parameters)}):\n{body}"
 
 
+def _what_happened(got: Any, wanted: Any) -> str:
+    if isinstance(got, Runaway):
+        return f"{got}, so it was stopped{_where(got)}. Does every loop move towards its end?"
+    if isinstance(got, BaseException):
+        text = f"raised {type(got).__name__} ({str(got)[:300]}){_where(got)}."
+        if isinstance(got, RecursionError):
+            text += " Does every call lead towards a case that makes no further call?"
+        return text
+    text = f"returned {_shown(got)}."
+    if _shape(got) != _shape(wanted):
+        text += f" That is {_shape(got)}, where {_shape(wanted)} is wanted."
+    return text
+
+
 def _where(error: BaseException) -> str:
     """Return the student's own line that was running, if its source is known."""
+    guard_file = outcome.__code__.co_filename
     frames = [
-        f
-        for f in traceback.extract_tb(error.__traceback__)
-        if f.filename != outcome.__code__.co_filename
+        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != guard_file
     ]
     own = [frame.line for frame in frames if frame.filename == frames[0].filename and frame.line]
     return f", at: {own[-1]}" if own else ""
 
 
 def _shape(value: Any, depth: int = 2) -> str:
-    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    value = without_numpy(value)
     if _is_nothing(value):
         return "nothing (is a return missing?)"
     if isinstance(value, list | tuple):
         inside = {_shape(item, depth - 1) for item in value[:50]} if depth else set()
         return f"a list of {len(value)}" + (f", each {inside.pop()}" if len(inside) == 1 else "")
-    return (
-        "a number"
-        if isinstance(value, Real)
-        else "a string"
-        if isinstance(value, str)
-        else f"a {type(value).__name__}"
-    )
+    if isinstance(value, Real):
+        return "a number"
+    return "a string" if isinstance(value, str) else f"a {type(value).__name__}"
 
 
 def _is_nothing(result: Any) -> bool:
@@ -118,37 +111,31 @@ def _is_nothing(result: Any) -> bool:
 
 def _equal(got: Any, wanted: Any) -> bool:
     """Compare results, allowing for rounding, and taking lists, tuples and arrays alike."""
-    got, wanted = (x.tolist() if isinstance(x, np.ndarray | np.generic) else x for x in (got, wanted))
+    got, wanted = without_numpy(got), without_numpy(wanted)
     if isinstance(wanted, Exception):
         return type(got) is type(wanted)
     if isinstance(wanted, list | tuple):
-        return (
-            isinstance(got, list | tuple) and len(got) == len(wanted) and all(map(_equal, got, wanted))
-        )
+        same_length = isinstance(got, list | tuple) and len(got) == len(wanted)
+        return same_length and all(map(_equal, got, wanted))
     if isinstance(wanted, Real):
-        return is_number(got) and bool(
-            np.isclose(float(got), float(wanted), 1e-6, 1e-12, equal_nan=True)
-        )
-    return isinstance(equal := got == wanted, bool) and equal
+        if not is_number(got):
+            return False
+        return bool(np.isclose(float(got), float(wanted), rtol=1e-6, atol=1e-12, equal_nan=True))
+    return (got == wanted) is True  # a student's object may answer == with anything
 
 
 def _shown(value: Any, depth: int = 8) -> str:
     if not depth:  # a list can hold itself
         return "…"
-    if isinstance(value, np.ndarray | np.generic):
-        return _shown(value.tolist())
+    value = without_numpy(value)
     if isinstance(value, list | tuple | set | frozenset) and value:
         items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
-        inside = ", ".join(_shown(item, depth - 1) for item in list(items)[:12]) + ", …" * (
-            len(value) > 12
-        )
-        return (
-            f"[{inside}]"
-            if isinstance(value, list)
-            else f"({inside})"
-            if isinstance(value, tuple)
-            else f"{{{inside}}}"
-        )
+        inside = ", ".join(_shown(item, depth - 1) for item in items[:12])
+        if len(items) > 12:
+            inside += ", …"
+        if isinstance(value, list):
+            return f"[{inside}]"
+        return f"({inside})" if isinstance(value, tuple) else "{" + inside + "}"
     if inspect.isfunction(value):
         return value.__name__
     if isinstance(value, int) and not is_number(value):

@@ -6,6 +6,8 @@ from html import escape
 from textwrap import dedent
 from typing import Any, Literal, NamedTuple
 
+_LOOKS = {"Correct": ("✓", "#009e73"), "Not yet": ("✗", "#d55e00"), "Not attempted": ("○", "#888")}
+
 
 class Mistake(NamedTuple):
     """A known wrong answer, and what led to it."""
@@ -23,9 +25,7 @@ class Feedback:
         return f"{self.verdict}. {self.message}"
 
     def _repr_html_(self) -> str:
-        mark, colour = {"Correct": ("✓", "#009e73"), "Not yet": ("✗", "#d55e00")}.get(
-            self.verdict, ("○", "#888")
-        )
+        mark, colour = _LOOKS[self.verdict]
         return (
             f'<div style="border-left: 5px solid {colour}; padding: 6px 12px">'
             f"<b>{mark} {self.verdict}.</b> {escape(self.message)}</div>"
@@ -81,10 +81,8 @@ class Exercise:
         return f"Exercise: {self.title}"
 
     def _repr_markdown_(self) -> str:
-        folds = [
-            *((f"Hint {i}", hint) for i, hint in enumerate(self.hints, 1)),
-            ("Worked solution", self._worked()),
-        ]
+        folds = [(f"Hint {number}", hint) for number, hint in enumerate(self.hints, 1)]
+        folds.append(("Worked solution", self._worked()))
         # Each fold sits inside the last, so that they can only be opened in order.
         opened = "".join(
             f"<details><summary><b>{label}</b></summary>\n\n{text}\n\n" for label, text in folds

@@ -35,14 +35,17 @@ def outcome(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:
 
 def guarded_results(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
     """Return the outcome of each case, stopping after one that runs away."""
-    results, printed = [], io.StringIO()
+    results = []
+    printed = io.StringIO()
     with contextlib.redirect_stdout(printed):
         for case in cases:
             results.append(outcome(_guarded(function), case))
             if isinstance(results[-1], Runaway):
                 break
     text = printed.getvalue()
-    print(text[:MOST_PRINTED] + "… (and more)\n" * (len(text) > MOST_PRINTED), end="")
+    print(text[:MOST_PRINTED], end="")
+    if len(text) > MOST_PRINTED:
+        print("… (and more)")
     return results
 
 
@@ -53,14 +56,7 @@ def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
         if time.monotonic() > deadline:
             raise Runaway(f"was still running after {SECONDS} seconds")
         for name, value in frame.f_locals.items():
-            size = (
-                len(value)
-                if type(value) in (list, str, tuple)
-                else value.bit_length()
-                if type(value) is int
-                else 0
-            )
-            if size > MOST_ITEMS:
+            if _size(value) > MOST_ITEMS:
                 raise Runaway(f"let {name} grow without end")
         return trace
 
@@ -73,3 +69,9 @@ def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
             sys.settrace(before)
 
     return guarded
+
+
+def _size(value: Any) -> int:
+    if type(value) in (list, str, tuple):
+        return len(value)
+    return value.bit_length() if type(value) is int else 0

@@ -19,7 +19,8 @@ class TreeBuilding(Exercise):
         return 'Put a tree in quotes, such as "((A,B),C);", in place of the three dots.'
 
     def _groups(self, text: str) -> frozenset[frozenset[str]]:
-        return (clades if self.rooted else topology)(Tree.from_newick(text))
+        tree = Tree.from_newick(text)
+        return clades(tree) if self.rooted else topology(tree)
 
     def _malformed(self, attempt: Any) -> str:
         if not isinstance(attempt, str):
@@ -35,8 +36,8 @@ class TreeBuilding(Exercise):
         return self._groups(attempt) == self._groups(other)
 
     def _unexplained(self, attempt: str) -> str:
-        if false := self._groups(attempt) - self._groups(self.answer):
-            group = min(false, key=lambda group: (len(group), sorted(group)))
+        if false_groups := self._groups(attempt) - self._groups(self.answer):
+            group = min(false_groups, key=lambda group: (len(group), sorted(group)))
             names = sorted(Tree.from_newick(attempt).leaf_names)
             side = sorted(group) if self.rooted else smaller_side(group, names)
             return f"Your tree groups {', '.join(side)}, and the right one does not."
