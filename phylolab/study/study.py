@@ -84,6 +84,8 @@ class Study:
 
     def load(self, source: Source | Data, alphabet: str | None = None) -> None:
         """Start again with an alignment, unaligned sequences or a distance matrix."""
+        if isinstance(source, Alignment):  # as text, a protein could be taken for DNA
+            alphabet = alphabet or source.alphabet.name
         source = preparing.as_source(source)
         line = "study = " + call("pl.Study", source, alphabet=alphabet)
         self._step(line, lambda: preparing.loaded(source, alphabet))

@@ -162,3 +162,10 @@ def test_data_in_memory_make_a_study_that_its_script_repeats():
     study.build("nj")
     exec(study.script, names := {})
     assert names["study"].alignment == data.sites(3, 895)
+
+
+def test_a_protein_that_is_spelt_like_dna_stays_a_protein():
+    peptides = pl.Alignment.from_rows(["A", "B", "C"], ["GAGAGS", "GAGAGY", "GAGTGS"], "protein")
+    study = pl.Study(peptides)
+    exec(study.script, names := {})
+    assert study.alignment == names["study"].alignment == peptides
