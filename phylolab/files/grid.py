@@ -1,6 +1,7 @@
 """Find the table in a spreadsheet's grid of cells, among its titles, notes and margins."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from ..core.errors import PhyloError
@@ -130,4 +131,5 @@ def _spelt_as(rows: list[str], columns: list[str]) -> list[str]:
 
 
 def _loosely(name: str) -> str:
-    return re.sub(r"[\W_]", ".", name.casefold())
+    composed = unicodedata.normalize("NFC", name)  # é can also be stored as e and an accent
+    return re.sub(r"[\W_]", ".", composed.casefold())

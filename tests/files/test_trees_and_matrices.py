@@ -120,3 +120,8 @@ def test_a_number_in_a_strict_name_is_not_a_distance():
 def test_a_bad_matrix(text, message):
     with pytest.raises(pl.PhyloError, match=message):
         pl.read_distances(text)
+
+
+def test_a_heading_matches_its_row_however_an_accent_is_stored():
+    text = ",Zoe\u0308,B,C\nZoë,0,1,2\nB,1,0,3\nC,2,3,0\n"
+    assert pl.read_distances(text)["Zoë", "C"] == 2
