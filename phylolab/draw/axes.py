@@ -26,11 +26,11 @@ def padded(low: float, high: float) -> Range:
 
 
 def _ticks(limits: Range, most: float, whole: bool = False) -> list[float]:
-    step = max(round_step((limits[1] - limits[0]) / max(most, 2.5)), whole)
-    return [
-        i * step
-        for i in range(math.ceil(limits[0] / step - 1e-9), math.floor(limits[1] / step + 1e-9) + 1)
-    ]
+    step = round_step((limits[1] - limits[0]) / max(most, 2.5))
+    if whole:
+        step = max(step, 1)
+    first, last = math.ceil(limits[0] / step - 1e-9), math.floor(limits[1] / step + 1e-9)
+    return [i * step for i in range(first, last + 1)]
 
 
 class Axes:
@@ -54,15 +54,16 @@ class Axes:
         y_names: Sequence[str] = (),
     ) -> None:
         self.picture, self.x_range, self.y_range = picture, x, y
-        self.box = area = box.inset(
-            margin, 30, 24, (44 if x_label else 24) + 18 * "".join(x_names[:1]).count("\n")
-        )
+        extra_lines = x_names[0].count("\n") if x_names else 0
+        below = (44 if x_label else 24) + 18 * extra_lines
+        self.box = box.inset(margin, 30, 24, below)
         picture.text((box.x, box.y + 9), y_label, size=SMALL, bold=True)
-        picture.text((area.centre[0], box.bottom - 9), x_label, anchor="middle", size=SMALL)
+        picture.text((self.box.centre[0], box.bottom - 9), x_label, anchor="middle", size=SMALL)
         self._draw_scales(whole_x, x_names, y_names)
 
     def _draw_scales(self, whole_x: bool, x_names: Sequence[str], y_names: Sequence[str]) -> None:
-        picture, area, x, y = self.picture, self.box, self.x_range, self.y_range
+        picture, area = self.picture, self.box
+        x, y = self.x_range, self.y_range
         for value, name in _marks(_ticks(y, area.height / 30), y_names):
             level = self.at(x[0], value)[1]
             picture.line([(area.x, level), (area.right, level)], "panel", 1.5)
@@ -88,7 +89,7 @@ class Axes:
         """Draw a curve, up to where it leaves the top or bottom of the axes."""
         x, y = np.asarray(xs), np.asarray(ys)
         inside = (y >= self.y_range[0]) & (y <= self.y_range[1])
-        shown = np.convolve(inside, [1, 1, 1])[1:-1] > 0
+        shown = np.convolve(inside, [1, 1, 1])[1:-1] > 0  # a point more at each end reaches the edge
         self.picture.line(self.points(x[shown], y[shown]), colour, width, dashes)
 
     def trace(
@@ -99,9 +100,8 @@ class Axes:
         first = max(int((y >= self.y_range[0]).argmax()) - 1, 0)
         most = int(self.box.width / (4 if sparse else 1))
         shown = np.linspace(first, len(x) - 1, min(len(x) - first, most)).astype(int)
-        self.picture.line(
-            self.points(x[shown], y[shown]), colour, 2 if len(shown) < 200 else 1.2, dashes
-        )
+        thickness = 2 if len(shown) < 200 else 1.2
+        self.picture.line(self.points(x[shown], y[shown]), colour, thickness, dashes)
 
     def area(self, xs: ArrayLike, low: ArrayLike, high: ArrayLike, fill: str) -> None:
         x, lows, highs = np.broadcast_arrays(xs, low, high)
@@ -128,7 +128,8 @@ class Axes:
         self.picture.line(self.points([x, x], self.y_range), colour, 1.5, "4 5")
 
     def dot(self, x: float, y: float, colour: str = "accent", hollow: bool = False) -> None:
-        self.picture.dot(self.at(x, y), 6.5, *(("paper", colour) if hollow else (colour, "paper")))
+        fill, outline = ("paper", colour) if hollow else (colour, "paper")
+        self.picture.dot(self.at(x, y), 6.5, fill, outline)
 
     def note(self, x: float, y: float, text: Text, colour: str = "muted", anchor: str = "start") -> None:
         self.picture.text(self.at(x, y), text, colour, anchor, SMALL)

@@ -25,15 +25,18 @@ class GeneTreeView:
 
     def at(self, event: int) -> Point:
         kind, branch, copy, age, _ = self.family.events[event]
-        lanes = 2 + bool(self.family.transfer and self.family.transfer[1] == branch)
-        aside = (7 - 14 * copy) * (kind == "speciation")  # or the two copies' upright lines would merge
-        return self.x(age) + aside, self.ys[branch] + LANE * (copy - (lanes - 1) / 2)
+        transfer = self.family.transfer
+        lanes = 3 if transfer and transfer[1] == branch else 2
+        x = self.x(age)
+        if kind == "speciation":
+            x += 7 - 14 * copy  # or the two copies' upright lines would merge
+        return x, self.ys[branch] + LANE * (copy - (lanes - 1) / 2)
 
     def species(self) -> None:
         tree, ages = self.family.species, self.family.ages
         for k in tree.nodes:
             start = self.x(ages[tree.parents[k]]) - 17 if k != tree.root else self.box.x
-            end = self.x(ages[k]) + 17 * (k in tree.inner_nodes)
+            end = self.x(ages[k]) + (17 if k in tree.inner_nodes else 0)
             self.picture.rect(Box(start, self.ys[k] - 29, end - start, 58), "blue-soft", radius=8)
             if k in tree.inner_nodes:
                 top, bottom = (self.ys[tree.children[k][i]] for i in (0, -1))
@@ -63,7 +66,6 @@ class GeneTreeView:
 
 
 def _mark(picture: Picture, at: Point, kind: str) -> None:
-    x, y = at
     if kind == "speciation":
         picture.dot(at, 5)
     elif kind == "duplication":
@@ -71,4 +73,4 @@ def _mark(picture: Picture, at: Point, kind: str) -> None:
     elif kind == "loss":
         picture.cross(at, "ink", 5)
     elif kind == "transfer":
-        picture.polygon([(x - 8, y), (x, y - 8), (x + 8, y), (x, y + 8)], "purple")
+        picture.diamond(at, 8, "purple")

@@ -8,6 +8,7 @@ from .picture import Box, Picture
 from .text import SMALL, width
 
 SHAPES = {"first hit": "square", "further hit": "circle", "reversal": "diamond"}
+OUTLINES = {"first hit": "", "further hit": "ink", "reversal": "ink"}
 
 
 class Hit(NamedTuple):
@@ -26,26 +27,25 @@ def lanes(picture: Picture, box: Box, start: str, end: str, hits: Sequence[Hit],
     labels, body = box.columns(54, box.width - 54)
     for band, label in ((top, "start"), (middle, "time ↓"), (bottom, "now"), (verdict, "differs")):
         picture.text((labels.right - 6, band.centre[1]), label, "muted", "end", SMALL)
-    for site, lane in enumerate(body.columns(*[1] * len(start))):
+    for site, lane in enumerate(body.equal_columns(len(start))):
         x = lane.centre[0]
         if shown and hits[shown - 1].site == site:
             picture.rect(lane.inset(bottom=footer.height), "accent-soft")
         picture.line([(x, middle.y), (x, middle.bottom)], "rule", 1.5)
         picture.chip((x, top.centre[1]), start[site])
         picture.chip((x, bottom.centre[1]), end[site])
-        picture.text(
-            (x, verdict.centre[1]), "≠" * (start[site] != end[site]), anchor="middle", bold=True
-        )
+        mark = "≠" if start[site] != end[site] else ""
+        picture.text((x, verdict.centre[1]), mark, anchor="middle", bold=True)
         here = [i for i, hit in enumerate(hits) if hit.site == site]
         room = middle.inset(0, 14, 0, 14)
         ys = spread([room.y + hits[i].along * room.height for i in here], 23, room.y, room.bottom)
         for i, y in zip(here, ys, strict=True):
             if i < shown:
                 with picture.clickable(("hit", i), f"Substitution {i + 1}"):
-                    outline = "accent" if i == shown - 1 else "ink" * (hits[i].kind != "first hit")
+                    outline = "accent" if i == shown - 1 else OUTLINES[hits[i].kind]
                     picture.chip((x, y), hits[i].base, 19, outline, SHAPES[hits[i].kind])
     x = body.x + 12
     for kind, shape in SHAPES.items():
-        picture.chip((x, footer.centre[1] + 3), "", 15, "ink" * (shape != "square"), shape)
+        picture.chip((x, footer.centre[1] + 3), "", 15, OUTLINES[kind], shape)
         picture.text((x + 15, footer.centre[1] + 3), kind, size=SMALL)
         x += width(kind, SMALL) + 50

@@ -46,7 +46,8 @@ def support_places(tree: Tree, points: list[Point]) -> dict[int, Point]:
     marked = [k for k in tree.inner_nodes if tree.support[k] is not None]
     own = {k: (points[k][0], last_row[tree.children[k][0]] + 0.5) for k in marked}
     xs, ys = np.array([*points, *own.values()]).T
-    owners, reach = np.array([*tree.nodes, *marked]), 0.1 * np.ptp(xs)
+    owners = np.array([*tree.nodes, *marked])
+    reach = 0.1 * np.ptp(xs)
 
     def is_crowded(k: int) -> bool:
         x, y = points[k]
@@ -65,10 +66,12 @@ def equal_angle(tree: Tree, to_scale: bool = False) -> list[Point]:
         angle[k] = (angle[below[0]] + angle[below[-1]]) / 2
     # Turn the whole so that an inner branch lies level, with the first leaf on the left.
     level = next((k for k in tree.children[tree.root] if tree.children[k]), tree.children[tree.root][0])
-    turn = math.pi * (tree.leaves_below(tree.root)[0] in tree.leaves_below(level)) - angle[level]
+    holds_first_leaf = tree.leaves_below(tree.root)[0] in tree.leaves_below(level)
+    turn = (math.pi if holds_first_leaf else 0) - angle[level]
     points = [(0.0, 0.0)] * len(tree.nodes)
     for k in reversed(tree.branches):
-        (x, y), length = points[tree.parents[k]], tree.lengths[k] if to_scale else 1
+        x, y = points[tree.parents[k]]
+        length = tree.lengths[k] if to_scale else 1
         points[k] = x + length * math.cos(angle[k] + turn), y + length * math.sin(angle[k] + turn)
     return points
 

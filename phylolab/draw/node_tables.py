@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from .palette import BASES
-from .picture import CHIP, Box, Point
+from .picture import CHIP, Box, Picture, Point
 from .tables import LINE, table, write
 from .text import SMALL, Text
 from .trees import TreeView
@@ -12,39 +12,47 @@ VECTOR_SIZE: Point = (90, 100)
 LEAF_VECTOR_WIDTH = 132
 SET_SIZE: Point = (76, 28)
 
+Cells = Collection[tuple[int, int]]  # each is a node and a base
+
 
 def vectors(
-    view: TreeView,
-    cells: Sequence[Sequence[str]],
-    active: Collection[tuple[int, int]] = (),
-    linked: Collection[tuple[int, int]] = (),
+    view: TreeView, cells: Sequence[Sequence[str]], active: Cells = (), linked: Cells = ()
 ) -> None:
     """Draw cells[k][a] at each node k: down a card at an inner node, and along a strip at a leaf."""
+    for k in view.tree.leaves:
+        _leaf_strip(view, k, cells[k], active, linked)
+    for k in view.tree.inner_nodes:
+        _inner_card(view, k, cells[k], active, linked)
+
+
+def _leaf_strip(view: TreeView, k: int, values: Sequence[str], active: Cells, linked: Cells) -> None:
     picture = view.picture
-    for k in view.tree.nodes:
-        x, y = view.points[k]
-        inner = k >= view.tree.n_leaves
-        card = (
-            Box.around((x, y), *VECTOR_SIZE)
-            if inner
-            else Box(x + 33, y - 12, LEAF_VECTOR_WIDTH - 36, 24)
-        )
-        with picture.clickable(("node", k) if inner else None, f"Node {k}: show how it is computed"):
-            picture.rect(card, "paper", "muted" if inner else "rule", 1.2)
-            if inner:
-                picture.text((x, card.y + 11), f"node {k}", "muted", "middle", SMALL)
-            slots = card.inset(2, 21, 2, 2).rows(1, 1, 1, 1) if inner else card.columns(1, 1, 1, 1)
-            for a, (slot, base) in enumerate(zip(slots, BASES, strict=True)):
-                if (k, a) in active or (k, a) in linked:
-                    picture.rect(slot, "accent-soft", "accent" * ((k, a) in active), 2, 2)
-                if inner:
-                    picture.chip((slot.x + 11, slot.centre[1]), base, 17)
-                elif y < view.box.y + view.row:
-                    picture.text((slot.centre[0], slot.y - 10), base, "muted", "middle", SMALL)
-                at = (slot.centre[0] + 10 * inner, slot.centre[1])
-                picture.text(
-                    at, cells[k][a], anchor="middle", size=SMALL, bold=(k, a) in active and not inner
-                )
+    x, y = view.points[k]
+    strip = Box(x + 33, y - 12, LEAF_VECTOR_WIDTH - 36, 24)
+    picture.rect(strip, "paper", "rule", 1.2)
+    for a, (slot, base) in enumerate(zip(strip.equal_columns(4), BASES, strict=True)):
+        _highlight(picture, slot, (k, a) in active, (k, a) in linked)
+        if y < view.box.y + view.row:  # the top strip carries the headings
+            picture.text((slot.centre[0], slot.y - 10), base, "muted", "middle", SMALL)
+        picture.text(slot.centre, values[a], anchor="middle", size=SMALL, bold=(k, a) in active)
+
+
+def _inner_card(view: TreeView, k: int, values: Sequence[str], active: Cells, linked: Cells) -> None:
+    picture = view.picture
+    card = Box.around(view.points[k], *VECTOR_SIZE)
+    with picture.clickable(("node", k), f"Node {k}: show how it is computed"):
+        picture.rect(card, "paper", "muted", 1.2)
+        picture.text((view.points[k][0], card.y + 11), f"node {k}", "muted", "middle", SMALL)
+        for a, (slot, base) in enumerate(zip(card.inset(2, 21, 2, 2).equal_rows(4), BASES, strict=True)):
+            x, y = slot.centre
+            _highlight(picture, slot, (k, a) in active, (k, a) in linked)
+            picture.chip((slot.x + 11, y), base, 17)
+            picture.text((x + 10, y), values[a], anchor="middle", size=SMALL)
+
+
+def _highlight(picture: Picture, slot: Box, active: bool, linked: bool) -> None:
+    if active or linked:
+        picture.rect(slot, "accent-soft", "accent" if active else "", 2, 2)
 
 
 def recurrence(
@@ -53,7 +61,7 @@ def recurrence(
     rule: Text,
     terms: Mapping[int, Sequence[Text]],
     result: Text,
-    active: Collection[tuple[int, int]] = (),
+    active: Cells = (),
     variable: str = "b",
 ) -> None:
     """Show one cell being computed: the rule, a row of terms for each node that it draws on, the result.
@@ -80,21 +88,25 @@ def state_set(
     view: TreeView, k: int, states: str, chosen: str = "", active: bool = False, cost: int = 0
 ) -> None:
     """Draw a node's set beside its number. Once a state is chosen, the others lose their colour."""
-    shown = states if len(states) <= 4 else (chosen + states.replace(chosen or " ", ""))[:3] + "…"
+    shown = states
+    if len(states) > 4:
+        chosen_first = chosen + "".join(state for state in states if state != chosen)
+        shown = chosen_first[:3] + "…"
     x, y = view.points[k]
-    pill = Box.around((x, y), 8 + CHIP * max(len(shown), 1) + 24 * bool(cost), SET_SIZE[1])
+    pill = Box.around((x, y), 8 + CHIP * max(len(shown), 1) + (24 if cost else 0), SET_SIZE[1])
     picture = view.picture
     with picture.clickable(("node", k), f"Node {k}: show how it is computed"):
-        picture.rect(
-            pill, *(("accent-soft", "accent") if active else ("paper", "muted")), 2 if active else 1.2, 8
-        )
+        if active:
+            picture.rect(pill, "accent-soft", "accent", 2, 8)
+        else:
+            picture.rect(pill, "paper", "muted", 1.2, 8)
         picture.text((pill.x - 3, y - 12), str(k), "muted", "end", SMALL)
         for i, state in enumerate(shown):
             at = (pill.x + 4 + CHIP * (i + 0.5), y)
             if chosen and state != chosen:
                 picture.text(at, state, "muted", "middle", SMALL)
             else:
-                picture.chip(at, state, CHIP - 1, "ink" * (state == chosen))
+                picture.chip(at, state, CHIP - 1, "ink" if state == chosen else "")
         if cost:
             picture.text((pill.right - 4, y), f"+{cost}", "accent", "end", SMALL, True)
 
@@ -107,8 +119,9 @@ def sequence(
     strip = Box.around((x, y), CHIP * len(letters) + 6, CHIP + 8)
     if k < view.tree.n_leaves:
         strip = strip._replace(x=x)
+    fill, border = ("accent-soft", "accent") if active else ("paper", "rule")
     with view.picture.clickable(("node", k), "Show how this sequence arose"):
-        view.picture.rect(strip, *(("accent-soft", "accent") if active else ("paper", "rule")), 2, 6)
+        view.picture.rect(strip, fill, border, 2, 6)
         for i, letter in enumerate(letters.strip()):
             shape, outline = ("circle", "ink") if i in ringed else ("square", "")
             view.picture.chip((strip.x + 3 + CHIP * (i + 0.5), y), letter, CHIP - 2, outline, shape)

@@ -13,11 +13,12 @@ from ..core.alignment import Alignment
 from ..core.alphabet import DNA
 from ..core.arrays import Array
 from ..core.distance_matrix import DistanceMatrix
+from ..core.errors import counted
 from ..core.models import Model
 from ..core.tree import Tree
 from .picture import Picture
 from .still import Bundle, bundle
-from .text import SMALL, counted, fixed, shortened, width
+from .text import SMALL, fixed, shortened, width
 from .trees import TreeView
 
 MOST_LEAVES, MOST_ROWS = 100, 20
@@ -29,9 +30,8 @@ def show_source(*functions: Callable[..., Any]) -> None:
 
     source = "\n\n".join(dedent(inspect.getsource(function)) for function in functions)
     names = ", ".join(function.__name__ for function in functions)
-    display(
-        {"text/markdown": f"```python\n{source}```", "text/plain": f"The source of {names}"}, raw=True
-    )
+    output = {"text/markdown": f"```python\n{source}```", "text/plain": f"The source of {names}"}
+    display(output, raw=True)
 
 
 def tree_picture(tree: Tree) -> Picture:
@@ -61,15 +61,15 @@ def alignment_picture(alignment: Alignment) -> Picture:
     for site in range(1, shown + 1):
         if site == 1 or site % 5 == 0 or shown < 10:
             picture.text((left + 20 * site - 10, ruler.centre[1]), str(site), "muted", "middle", SMALL)
-    for row, name, sequence in zip(
-        body.rows(*[1] * len(names)), names, alignment.sequences, strict=False
-    ):
+    rows = body.equal_rows(len(names))
+    for row, name, sequence in zip(rows, names, alignment.sequences, strict=False):
         picture.text((left - 8, row.centre[1]), name, anchor="end")
         for site, symbol in enumerate(sequence[:shown], 1):
             picture.chip((left + 20 * site - 10, row.centre[1]), symbol, 19)
-    cut = shown < alignment.n_sites or len(names) < len(alignment.names)
-    note = f"; the first {counted(shown, 'column')} of {counted(len(names), 'row')} are shown" * cut
-    picture.text((left, footer.centre[1]), f"{alignment!r}{note}", "muted", size=SMALL)
+    note = repr(alignment)
+    if shown < alignment.n_sites or len(names) < len(alignment.names):
+        note += f"; the first {counted(shown, 'column')} of {counted(len(names), 'row')} are shown"
+    picture.text((left, footer.centre[1]), note, "muted", size=SMALL)
     return picture
 
 
@@ -79,14 +79,27 @@ def _tree(tree: Tree) -> Bundle:
     return bundle(tree_picture(tree), repr(tree))
 
 
+def _alignment(alignment: Alignment) -> Bundle:
+    return bundle(alignment_picture(alignment), repr(alignment))
+
+
+def _distances(matrix: DistanceMatrix) -> Bundle:
+    return _html_matrix(repr(matrix), matrix.names, matrix.values)
+
+
+def _model(model: Model) -> Bundle:
+    return _html_matrix(f"{model!r}: rates from row to column", model.alphabet.states, model.rate_matrix)
+
+
 def _html_matrix(caption: str, names: Sequence[str], values: Array) -> Bundle:
     shown = [escape(shortened(name, 140)) for name in names[:MOST_ROWS]]
-    caption += f" (the first {MOST_ROWS} are shown)" * (len(names) > MOST_ROWS)
+    if len(names) > MOST_ROWS:
+        caption += f" (the first {MOST_ROWS} are shown)"
     head = "".join(f"<th>{name}</th>" for name in ["", *shown])
-    body = "".join(
-        f"<tr><th>{name}</th>{''.join(f'<td>{fixed(value, 3)}</td>' for value in row[:MOST_ROWS])}</tr>"
-        for name, row in zip(shown, values, strict=False)
-    )
+    body = ""
+    for name, row in zip(shown, values, strict=False):
+        cells = "".join(f"<td>{fixed(value, 3)}</td>" for value in row[:MOST_ROWS])
+        body += f"<tr><th>{name}</th>{cells}</tr>"
     # JupyterLab would typeset a name with two dollar signs as mathematics.
     html = (
         f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(caption)}</p>'
@@ -114,9 +127,6 @@ def register() -> None:
         progress.screen = partial(_screen, shell)
     draws = shell.display_formatter.mimebundle_formatter.for_type
     draws(Tree, _tree)
-    draws(Alignment, lambda alignment: bundle(alignment_picture(alignment), repr(alignment)))
-    draws(DistanceMatrix, lambda matrix: _html_matrix(repr(matrix), matrix.names, matrix.values))
-    draws(
-        Model,
-        lambda m: _html_matrix(f"{m!r}: rates from row to column", m.alphabet.states, m.rate_matrix),
-    )
+    draws(Alignment, _alignment)
+    draws(DistanceMatrix, _distances)
+    draws(Model, _model)

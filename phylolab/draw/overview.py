@@ -11,16 +11,16 @@ MOST_ROWS = 30
 
 def gap_map(picture: Picture, box: Box, alignment: Alignment) -> None:
     """Draw a pale bar for each row, marked where it is mostly gaps. Many rows or sites share a mark."""
-    gaps = binned(binned(alignment.codes == ord("-"), MOST_ROWS).T, int(box.width / 1.2)).T >= 0.5
-    for row, band in zip(
-        gaps, box.rows(*[1] * len(gaps), gap=min(box.height / len(gaps) / 5, 5)), strict=True
-    ):
+    by_row = binned(alignment.codes == ord("-"), MOST_ROWS)
+    gaps = binned(by_row.T, int(box.width / 1.2)).T >= 0.5
+    bands = box.equal_rows(len(gaps), gap=min(box.height / len(gaps) / 5, 5))
+    for row, band in zip(gaps, bands, strict=True):
         picture.rect(band, "blue-soft", radius=0)
         unit = band.width / len(row)
-        for start, stop in np.flatnonzero(np.diff(row, prepend=False, append=False)).reshape(-1, 2):
-            picture.rect(
-                Box(band.x + unit * start, band.y, unit * (stop - start), band.height), "ink", radius=0
-            )
+        edges = np.flatnonzero(np.diff(row, prepend=False, append=False))  # where runs start and stop
+        for start, stop in edges.reshape(-1, 2):
+            run = Box(band.x + unit * start, band.y, unit * (stop - start), band.height)
+            picture.rect(run, "ink", radius=0)
 
 
 def binned(values: Array, most: int) -> Array:

@@ -45,7 +45,5 @@ def live_css() -> str:
         f".phylolab .f-{name}{{fill:var(--pl-{name})}}.phylolab .s-{name}{{stroke:var(--pl-{name})}}"
         for name in COLOURS
     )
-    return (
-        f'.phylolab{{{light}}}:is([data-jp-theme-light="false"],.vscode-dark) '
-        f".phylolab{{{dark}}}{classes}"
-    )
+    on_dark_page = ':is([data-jp-theme-light="false"],.vscode-dark)'
+    return f".phylolab{{{light}}}{on_dark_page} .phylolab{{{dark}}}{classes}"

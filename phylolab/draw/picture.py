@@ -57,14 +57,20 @@ class Box(NamedTuple):
         )
 
     def columns(self, *shares: float, gap: float = 0) -> list[Box]:
-        return [
-            Box(x, self.y, size, self.height) for x, size in _divide(self.x, self.width, shares, gap)
-        ]
+        parts = _divide(self.x, self.width, shares, gap)
+        return [Box(x, self.y, size, self.height) for x, size in parts]
 
     def rows(self, *shares: float, gap: float = 0) -> list[Box]:
-        return [
-            Box(self.x, y, self.width, size) for y, size in _divide(self.y, self.height, shares, gap)
-        ]
+        parts = _divide(self.y, self.height, shares, gap)
+        return [Box(self.x, y, self.width, size) for y, size in parts]
+
+    def equal_columns(self, count: int, gap: float = 0) -> list[Box]:
+        shares = [1] * count
+        return self.columns(*shares, gap=gap)
+
+    def equal_rows(self, count: int, gap: float = 0) -> list[Box]:
+        shares = [1] * count
+        return self.rows(*shares, gap=gap)
 
 
 def _divide(start: float, length: float, shares: tuple[float, ...], gap: float) -> Iterator[Point]:
@@ -97,7 +103,9 @@ class Picture:
         bold: bool = False,
     ) -> None:
         """Write one line, vertically centred on `at`. The anchor is "start", "middle" or "end"."""
-        options = f' text-anchor="{anchor}"' * (anchor != "start") + ' font-weight="700"' * bold
+        options = "" if anchor == "start" else f' text-anchor="{anchor}"'
+        if bold:
+            options += ' font-weight="700"'
         self._shapes.append(
             f'<text x="{at[0]:.1f}" y="{at[1] + 0.35 * size:.1f}" class="f-{colour}" font-size="{size}"'
             f"{options}>{_spans(text)}</text>"
@@ -115,6 +123,10 @@ class Picture:
     def polygon(self, points: Iterable[Point], fill: str, opacity: float = 1) -> None:
         faint = f' opacity="{opacity:.2f}"' if opacity < 1 else ""
         self._shapes.append(f'<polygon points="{_points(points)}" class="f-{fill}"{faint}/>')
+
+    def diamond(self, at: Point, reach: float, fill: str) -> None:
+        x, y = at
+        self.polygon([(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)], fill)
 
     def shade(self, box: Box, fill: str, opacity: float) -> None:
         """Tint a box, as one cell of a heat map."""
@@ -144,19 +156,16 @@ class Picture:
         fill: str = "",
     ) -> None:
         """Draw a base, or any other symbol, on its colour: as a square, a circle or a diamond."""
-        fill, (x, y) = fill or (symbol if self._dna and symbol in BASES else "other"), at
+        if not fill:
+            fill = symbol if self._dna and symbol in BASES else "other"
         # A sliver of paper parts the outline from the chip, so that it shows in either theme.
         layers = [(size + 5, outline), (size, "paper"), (size - 2, fill)] if outline else [(size, fill)]
         for across, colour in layers:
             if shape == "diamond":
-                reach = 0.66 * across
-                self.polygon([(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)], colour)
+                self.diamond(at, 0.66 * across, colour)
             else:
-                self.rect(
-                    Box.around(at, across, across),
-                    colour,
-                    radius=across / (2 if shape == "circle" else 5),
-                )
+                radius = across / (2 if shape == "circle" else 5)
+                self.rect(Box.around(at, across, across), colour, radius=radius)
         self.text(at, symbol, "on-chip", "middle", SMALL if size < 26 else 18, bold=True)
 
     def tick_box(self, at: Point, ticked: bool) -> None:
@@ -192,14 +201,19 @@ class Picture:
         yield
         self._shapes.append("</g>")
 
+    def hotspot(self, target: Target, label: str, area: Box) -> None:
+        """Make an area a button, with nothing drawn in it."""
+        with self.clickable(target, label, area):
+            pass
+
     def paste(self, other: Picture, top: float) -> None:
         self._shapes += [f'<g transform="translate(0 {top:.1f})">', *other._shapes, "</g>"]
 
     def svg(self, description: str) -> str:
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {self.height:.0f}" '
-            'role="group" '
-            f'aria-label="{_safe(description)}" font-family="{FONT}" stroke-linejoin="round" '
+            f'role="group" aria-label="{_safe(description)}" '
+            f'font-family="{FONT}" stroke-linejoin="round" '
             f'stroke-linecap="round" xml:space="preserve">{"".join(self._shapes)}</svg>'
         )
 
@@ -214,8 +228,13 @@ def _spans(text: Text) -> str:
     parts, raised = [], 0
     for span in text:
         shift = {"sub": 5, "sup": -7}.get(span.style, 0)
-        options = f' dy="{shift - raised}"' * (shift != raised) + f' font-size="{SMALL}"' * (shift != 0)
-        options += ' class="f-accent" font-weight="700"' * (span.style == "mark")
+        options = ""
+        if shift != raised:
+            options += f' dy="{shift - raised}"'
+        if shift:
+            options += f' font-size="{SMALL}"'
+        if span.style == "mark":
+            options += ' class="f-accent" font-weight="700"'
         parts.append(f"<tspan{options}>{_safe(span.text)}</tspan>")
         raised = shift
     return "".join(parts)
@@ -226,5 +245,9 @@ def _points(points: Iterable[Point]) -> str:
 
 
 def _paint(fill: str, outline: str, width: float) -> str:
-    paint = f'class="{f"f-{fill}" * bool(fill)}{f" s-{outline}" * bool(outline)}"'
-    return paint + ' fill="none"' * (not fill) + f' stroke-width="{width}"' * bool(outline)
+    classes = f"f-{fill}" if fill else ""
+    options = "" if fill else ' fill="none"'
+    if outline:
+        classes += f" s-{outline}"
+        options += f' stroke-width="{width}"'
+    return f'class="{classes}"{options}'

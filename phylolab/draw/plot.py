@@ -14,6 +14,13 @@ from .text import width
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+BESIDE: dict[str, Any] = {
+    "xytext": (4, 0),
+    "textcoords": "offset points",
+    "va": "center",
+    "parse_math": False,
+}
+
 
 def tree(
     tree: Tree, ax: Axes | None = None, *, highlight: Collection[str] = (), support: bool = True
@@ -33,21 +40,26 @@ def tree(
     ]
     ax.add_collection(LineCollection(elbows, colors=rcParams["text.color"], linewidths=1.5))
     marked = {tree.leaf(name) for name in ([highlight] if isinstance(highlight, str) else highlight)}
-    beside: dict[str, Any] = {
-        "xytext": (4, 0),
-        "textcoords": "offset points",
-        "va": "center",
-        "parse_math": False,
-    }
     for k, name in enumerate(tree.leaf_names):
-        label = ax.annotate(name, points[k], **beside)
+        label = ax.annotate(name, points[k], **BESIDE)
         if k in marked:
             label.set(weight="bold", color="black", bbox={"color": "gold", "pad": 0})
-    for k, place in layout.support_places(tree, points).items() if support else ():
+    if support:
+        _write_supports(ax, tree, points)
+    _frame(ax, tree, points)
+    return ax
+
+
+def _write_supports(ax: Axes, tree: Tree, points: list[layout.Point]) -> None:
+    paper = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0}
+    for k, place in layout.support_places(tree, points).items():
         if (share := tree.support[k]) is not None:
-            label = ax.annotate(f"{share:.2f}" if share <= 1 else f"{share:g}", place, **beside)
-            paper = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0}
+            label = ax.annotate(f"{share:.2f}" if share <= 1 else f"{share:g}", place, **BESIDE)
             label.set(size="small", color=COLOURS["blue"][0], bbox=paper)
+
+
+def _frame(ax: Axes, tree: Tree, points: list[layout.Point]) -> None:
+    """Leave room for the names, and keep an axis only where the lengths mean something."""
     left, right = min(x for x, _ in points), max(x for x, _ in points)
     span = (right - left) or 1
     ax.set(xlim=(left - 0.02 * span, right + 0.25 * span), ylim=(tree.n_leaves - 0.4, -0.6), yticks=[])
@@ -58,7 +70,6 @@ def tree(
     else:
         ax.set_xticks([])
         ax.spines["bottom"].set_visible(False)
-    return ax
 
 
 def _size(shown: Tree) -> tuple[float, float]:

@@ -30,10 +30,8 @@ def standalone_svg(picture: Picture, description: str) -> str:
 
     head, _, body = picture.svg(description).partition(">")
     body = re.sub(r'class="([a-zA-Z -]*)"', painted, body)
-    return (
-        f'{head} width="{WIDTH}" height="{picture.height:.0f}"><rect width="100%" height="100%" '
-        f'fill="white"/>{body}'
-    )
+    background = '<rect width="100%" height="100%" fill="white"/>'
+    return f'{head} width="{WIDTH}" height="{picture.height:.0f}">{background}{body}'
 
 
 def full_colour_png(picture: Picture, zoom: float) -> bytes:
@@ -53,11 +51,10 @@ def full_colour_png(picture: Picture, zoom: float) -> bytes:
 def png(picture: Picture) -> bytes:
     from PIL import Image
 
-    # A palette cuts the size to about a third, which keeps a lesson under a megabyte.
+    image = Image.open(io.BytesIO(full_colour_png(picture, ZOOM))).convert("RGB")
     small = io.BytesIO()
-    Image.open(io.BytesIO(full_colour_png(picture, ZOOM))).convert("RGB").quantize(256).save(
-        small, "PNG"
-    )
+    # A palette cuts the size to about a third, which keeps a lesson under a megabyte.
+    image.quantize(256).save(small, "PNG")
     return small.getvalue()
 
 

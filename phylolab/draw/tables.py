@@ -1,10 +1,12 @@
 """Tables, matrices and worked lines in a picture."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
+from ..core.arrays import Array
 from .palette import BASES
 from .picture import CHIP, Box, Picture, Target
-from .text import SIZE, SMALL, Text, width
+from .text import SIZE, SMALL, Span, Text, fixed, width
 
 LINE = 26
 Cell = tuple[int, int]
@@ -26,10 +28,9 @@ def table(
 
     Active cells are what this step is about, and linked cells are what it uses.
     """
-    for i, (line, row) in enumerate(zip(box.rows(*[1] * len(rows)), rows, strict=True)):
-        for j, (cell, text) in enumerate(
-            zip(line.columns(*(shares or [1] * len(row))), row, strict=True)
-        ):
+    for i, (line, row) in enumerate(zip(box.equal_rows(len(rows)), rows, strict=True)):
+        cells = line.columns(*shares) if shares else line.equal_columns(len(row))
+        for j, (cell, text) in enumerate(zip(cells, row, strict=True)):
             target, label = (clicks or {}).get((i, j), (None, ""))
             with picture.clickable(target, label, cell):
                 if (i, j) in active:
@@ -64,14 +65,24 @@ def matrix(
         for a, start in enumerate(BASES)
         for b, end in enumerate(BASES)
     }
-    table(
-        picture,
-        body,
-        [["", *BASES], *([base, *row] for base, row in zip(BASES, cells, strict=True))],
-        [0.6, 1, 1, 1, 1],
-        active=[(active[0] + 1, active[1] + 1)],
-        clicks=clicks,
-    )
+    _base_table(picture, body, cells, active=[(active[0] + 1, active[1] + 1)], clicks=clicks)
+
+
+def count_matrix(picture: Picture, box: Box, counts: Array | None) -> None:
+    """Draw the count of each pair of bases, or question marks, with the changes shaded."""
+    cells = [["?" if counts is None else fixed(counts[a, b], 1) for b in range(4)] for a in range(4)]
+    changes = [(a + 1, b + 1) for a in range(4) for b in range(4) if a != b]
+    _base_table(picture, box, cells, linked=changes)
+
+
+def _base_table(picture: Picture, box: Box, cells: Sequence[Sequence[str]], **marks: Any) -> None:
+    rows = [[base, *row] for base, row in zip(BASES, cells, strict=True)]
+    table(picture, box, [["", *BASES], *rows], [0.6, 1, 1, 1, 1], **marks)
+
+
+def literal(name: str) -> Text:
+    """Return a name for a table's cell, so that a taxon called A is not drawn as a base."""
+    return [Span(name)]
 
 
 def titled(picture: Picture, box: Box, title: Text, colour: str = "ink") -> Box:
@@ -83,7 +94,7 @@ def titled(picture: Picture, box: Box, title: Text, colour: str = "ink") -> Box:
 def working(picture: Picture, box: Box, *lines: Text) -> None:
     """Write lines of arithmetic on a panel, each as large as fits."""
     picture.rect(box, "panel", radius=6)
-    for line, text in zip(box.inset(12, 4, 8, 4).rows(*[1] * len(lines)), lines, strict=True):
+    for line, text in zip(box.inset(12, 4, 8, 4).equal_rows(len(lines)), lines, strict=True):
         write(picture, line, text)
 
 
@@ -97,12 +108,10 @@ def cards(
     picture: Picture, box: Box, contents: Sequence[Sequence[Text]], shares: Sequence[float], active: int
 ) -> None:
     """Draw a row of cards, each with a heading and some lines: the stages of one step."""
-    for i, (card, (heading, *lines)) in enumerate(
-        zip(box.columns(*shares, gap=8), contents, strict=True)
-    ):
-        picture.rect(
-            card, *(("accent-soft", "accent") if i == active else ("panel", "")), width=2, radius=6
-        )
+    for i, card in enumerate(box.columns(*shares, gap=8)):
+        heading, *lines = contents[i]
+        fill, outline = ("accent-soft", "accent") if i == active else ("panel", "")
+        picture.rect(card, fill, outline, width=2, radius=6)
         picture.text((card.x + 10, card.y + 15), heading, size=SMALL, bold=True)
         for j, line in enumerate(lines, 1):
             picture.text((card.x + 10, card.y + 16 + 22 * j), line)

@@ -48,17 +48,20 @@ def formula(template: str, *values: object) -> list[Span]:
     The values are never read as markup, so a taxon's name is safe among them.
     """
     waiting = (number(value) if isinstance(value, float) else str(value) for value in values)
-    return [
-        Span(re.sub(r"\$", lambda _: next(waiting), match[style]), "" if style == "plain" else style)
-        for match in _MARKUP.finditer(template)
-        if (style := match.lastgroup)
-    ]
+    spans = []
+    for match in _MARKUP.finditer(template):
+        style = str(match.lastgroup)
+        text = re.sub(r"\$", lambda _: next(waiting), match[style])
+        spans.append(Span(text, "" if style == "plain" else style))
+    return spans
 
 
 def number(value: float, digits: int = 3) -> str:
     """Return a number to a few significant digits: 0.0123, 1.23e−4, 1,234 or ∞."""
-    if not math.isfinite(value):
-        text = "undefined" if math.isnan(value) else "∞" if value > 0 else "-∞"
+    if math.isnan(value):
+        text = "undefined"
+    elif math.isinf(value):
+        text = "∞" if value > 0 else "-∞"
     elif abs(value) < 1e-300:
         text = "0"
     elif 10**digits - 0.5 <= abs(value) < 1e6:
@@ -84,9 +87,9 @@ def fixed(value: float, places: int = 2) -> str:
     return f"{value:z.{places}f}".replace("-", "−") if math.isfinite(value) else number(value)
 
 
-def counted(count: float, thing: str) -> str:
-    """Return "1 change" or "2 changes"."""
-    return f"{count:,g} {thing}{'' if count == 1 else 's'}"
+def amount_of(amount: float, unit: str) -> str:
+    """Return "1 year" or "2.5 years", for an amount that need not be whole."""
+    return f"1 {unit}" if amount == 1 else f"{amount:,g} {unit}s"
 
 
 def in_words(names: Sequence[str], most: int = 4) -> str:
@@ -94,7 +97,8 @@ def in_words(names: Sequence[str], most: int = 4) -> str:
     short = [shortened(name, 130) for name in names]
     if len(short) > most:
         short[most - 1 :] = [f"{len(short) - most + 1} others"]
-    return " and ".join(filter(None, [", ".join(short[:-1]), *short[-1:]]))
+    *others, last = short or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def abbreviations(names: Sequence[str], room: float) -> list[str]:
@@ -104,7 +108,7 @@ def abbreviations(names: Sequence[str], room: float) -> list[str]:
         text = name = " ".join(name.split())[:20]
         while len(name) > 1 and width(text, SMALL) > room:
             name = name[:-1]
-            text = name.strip() + "." * (len(name) > 2)
+            text = name.strip() + ("." if len(name) > 2 else "")
         short.append(text)
     return short if len(set(short)) == len(short) else [str(i + 1) for i in range(len(short))]
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
+from ..core.splits import Split, branch_splits
 from ..core.tree import Tree
 from . import layout
 from .axes import round_step
@@ -39,12 +40,12 @@ class TreeView:
         name_room: float = 130,
         span: float = 0,
     ) -> None:
-        self.picture, self.tree, self.node_size, self.leaf_width = picture, tree, node_size, leaf_width
+        self.picture, self.tree = picture, tree
+        self.node_size, self.leaf_width = node_size, leaf_width
         self.names = [shortened(name, name_room) for name in tree.leaf_names]
         self.row = box.height / tree.n_leaves
-        self.box = box.inset(
-            node_size[0] / 2, 0, leaf_width + 8 + max(width(n, bold=True) for n in self.names)
-        )
+        self._margin = leaf_width + 8 + max(width(name, bold=True) for name in self.names)
+        self.box = box.inset(left=node_size[0] / 2, right=self._margin)
         self.points = self._place(to_scale, span)
 
     def _place(self, to_scale: bool, span: float) -> list[Point]:
@@ -56,14 +57,19 @@ class TreeView:
         ]
 
     def path(self, k: int) -> list[Point]:
-        (x0, y0), (x, y) = self.points[self.tree.parents[k]], self.points[k]
+        (x0, y0) = self.points[self.tree.parents[k]]
+        (x, y) = self.points[k]
         return [(x0, y0), (x0, y), (x, y)]
 
     def middle(self, k: int) -> tuple[Point, float]:
         """Return the middle and the length of the stretch of a branch that no node covers."""
-        (x0, y0), (x, y) = self.points[self.tree.parents[k]], self.points[k]
-        x0 += self.node_size[0] / 2 * (abs(y - y0) < self.node_size[1] / 2 + 20)
-        x -= self.node_size[0] / 2 * (k >= self.tree.n_leaves)
+        (x0, y0) = self.points[self.tree.parents[k]]
+        (x, y) = self.points[k]
+        node_width, node_height = self.node_size
+        if abs(y - y0) < node_height / 2 + 20:  # so nearly level that the parent is in the way
+            x0 += node_width / 2
+        if k in self.tree.inner_nodes:
+            x -= node_width / 2
         return ((x0 + x) / 2, y), x - x0
 
     def branches(
@@ -80,17 +86,19 @@ class TreeView:
             label = f"Branch above {node_name(self.tree, k)}: {click}"
             area = Box.around((x, y - 6), max(length - 4, 8), 32)
             live = click and (clickable is None or k in clickable)
+            colour = "rule" if k in faint else "muted"
             with self.picture.clickable((kind, k) if live else None, label, area):
-                colour = "accent" if k in active else "rule" if k in faint else "muted"
-                self.picture.line(self.path(k), colour, 4 if k in active else 2.5)
+                if k in active:
+                    self.picture.line(self.path(k), "accent", 4)
+                else:
+                    self.picture.line(self.path(k), colour, 2.5)
 
     def label(self, k: int, text: str, active: bool = False) -> None:
         """Write just above a branch, if there is room."""
         (x, y), length = self.middle(k)
         if width(text, SMALL, active) + 4 <= length:
-            self.picture.text(
-                (x, y - 13), text, "accent" if active else "muted", "middle", SMALL, active
-            )
+            colour = "accent" if active else "muted"
+            self.picture.text((x, y - 13), text, colour, "middle", SMALL, active)
 
     def lengths(self, active: Collection[int] = ()) -> None:
         for k in self.tree.branches:
@@ -99,13 +107,12 @@ class TreeView:
     def changes(self, states: Mapping[int, str], labelled: bool = True) -> None:
         """Put a bar across each branch whose two ends have different states."""
         for k in self.tree.branches:
-            if k in states and (above := states.get(self.tree.parents[k], states[k])) != states[k]:
-                self.picture.rect(Box.around(self.middle(k)[0], 7, 17), "accent", radius=2)
+            above, below = states.get(self.tree.parents[k]), states.get(k)
+            if above and below and above != below:
                 (x, y), length = self.middle(k)
+                self.picture.rect(Box.around((x, y), 7, 17), "accent", radius=2)
                 if labelled and length > 44 and self.row >= 34:
-                    self.picture.text(
-                        (x, y - 18), f"{above}→{states[k]}", "accent", "middle", SMALL, True
-                    )
+                    self.picture.text((x, y - 18), f"{above}→{below}", "accent", "middle", SMALL, True)
 
     def leaves(self, symbols: Sequence[str] = (), active: Collection[int] = (), click: str = "") -> None:
         """Write the names, with a chip at each leaf if there are symbols."""
@@ -116,10 +123,9 @@ class TreeView:
             label = f"{self.tree.leaf_names[k]}: {click}"
             with self.picture.clickable(("leaf", k) if click else None, label, area):
                 if symbols:
-                    self.picture.chip(chip, symbols[k], size, "accent" * (k in active))
-                self.picture.text(
-                    name, self.names[k], "accent" if k in active else "ink", anchor, SIZE, k in active
-                )
+                    self.picture.chip(chip, symbols[k], size, "accent" if k in active else "")
+                colour = "accent" if k in active else "ink"
+                self.picture.text(name, self.names[k], colour, anchor, SIZE, k in active)
 
     def _leaf_places(self, k: int, size: float) -> tuple[Point, Point, str]:
         x, y = self.points[k]
@@ -127,35 +133,48 @@ class TreeView:
 
     def _name_area(self, k: int, at: Point, anchor: str) -> Box:
         size = width(self.names[k])
-        return Box(at[0] - 2 - size * (anchor == "end"), at[1] - 10, size + 4, 20)
+        left = at[0] - 2 - (size if anchor == "end" else 0)
+        return Box(left, at[1] - 10, size + 4, 20)
 
     def node(self, k: int, active: bool = False, click: str = "") -> None:
         """Draw an inner node as a disc with its number."""
+        fill, outline = ("accent-soft", "accent") if active else ("panel", "muted")
         with self.picture.clickable(("node", k) if click else None, f"Node {k}: {click}"):
-            self.picture.dot(
-                self.points[k], 13, *(("accent-soft", "accent") if active else ("panel", "muted"))
-            )
+            self.picture.dot(self.points[k], 13, fill, outline)
             self.picture.text(self.points[k], str(k), anchor="middle", size=SMALL, bold=active)
 
     def handle(self, k: int, active: bool = False, click: str = "") -> None:
         """Draw an inner node as a small plain disc."""
         label = f"Ancestor of {in_words(names_of(self.tree, k))}: {click}"
+        fill, outline = ("accent", "accent") if active else ("paper", "ink")
         with self.picture.clickable(("node", k) if click else None, label):
-            self.picture.dot(self.points[k], 8, *(("accent", "accent") if active else ("paper", "ink")))
+            self.picture.dot(self.points[k], 8, fill, outline)
 
     def flag(self, branches: Collection[int]) -> None:
         """Put a ring on each of these branches, so that their colour is not their only mark."""
         for k in branches:
             self.picture.dot(self.middle(k)[0], 5, "paper", "accent")
 
+    def contrast(self, known: Collection[Split]) -> dict[int, Split]:
+        """Draw the tree with a ring on each split that is not a known one. Return those, by branch."""
+        new = {k: split for k, split in branch_splits(self.tree).items() if split not in known}
+        self.branches(new)
+        self.flag(new)
+        self.leaves()
+        return new
+
     def supports(self, percent: bool = False) -> None:
         """Write each branch's support at its lower end."""
         for (x, y), support in zip(self.points, self.tree.support, strict=True):
-            if support is not None:
-                text = (
-                    f"{support:.0%}" if percent else fixed(support) if support <= 1 else f"{support:g}"
-                )
-                self.picture.text((x - 4, y - 11), text, "blue", "end", SMALL)
+            if support is None:
+                continue
+            if percent:
+                text = f"{support:.0%}"
+            elif support <= 1:
+                text = fixed(support)
+            else:
+                text = f"{support:g}"
+            self.picture.text((x - 4, y - 11), text, "blue", "end", SMALL)
 
     def fitting_supports(self) -> None:
         """Write support as a percentage, wherever it would not run into another label."""
@@ -163,7 +182,8 @@ class TreeView:
         scale = 100 if all(s is None or s <= 1 for s in self.tree.support) else 1
         known = [(s, k) for k, s in enumerate(self.tree.support) if s is not None]
         for support, k in sorted(known):  # the doubtful ones matter most
-            (x, y), text = self.points[k], f"{scale * support:.0f}"
+            x, y = self.points[k]
+            text = f"{scale * support:.0f}"
             box = Box(x - 3 - width(text, SMALL), y - 20, width(text, SMALL) + 1, 17)
             if box.x > 2 and not any(box.meets(other) for other in taken):
                 taken.append(box)
@@ -180,27 +200,25 @@ class TreeView:
         length = round_step(self.box.width / self.unit / 6)
         end = self.box.x + length * self.unit
         self.picture.line([(self.box.x, y), (end, y)], "ink", 2.5)
-        self.picture.text(
-            (end + 8, y), f"{number(length)} change{'s' * (length != 1)} per site", "muted", size=SMALL
-        )
+        changes = "change" if length == 1 else "changes"
+        self.picture.text((end + 8, y), f"{number(length)} {changes} per site", "muted", size=SMALL)
 
 
 class UnrootedView(TreeView):
     """A small tree with no root, spread round its centre."""
 
     def _place(self, to_scale: bool, span: float) -> list[Point]:
-        self.box = self.box.inset(
-            self.leaf_width + 8 + max(width(n, bold=True) for n in self.names), 16, 0, 16
-        )
-        self.row, self._limits = 28, (self.box.y, self.box.bottom)
+        self.box = self.box.inset(self._margin, 16, 0, 16)  # names go on the left as well
+        self.row = 28
+        self._limits = self.box.y, self.box.bottom
         xs, ys = zip(*layout.equal_angle(self.tree, to_scale), strict=True)
         if to_scale:  # both directions must then be stretched alike
             across, down = max(xs) - min(xs), max(ys) - min(ys)
             self.unit = 1 / (max(across / self.box.width, down / self.box.height) or 1)
             self.box = Box.around(self.box.centre, across * self.unit, down * self.unit)
-        return list(
-            zip(_fit(xs, self.box.x, self.box.width), _fit(ys, self.box.y, self.box.height), strict=True)
-        )
+        fitted_xs = _fit(xs, self.box.x, self.box.width)
+        fitted_ys = _fit(ys, self.box.y, self.box.height)
+        return list(zip(fitted_xs, fitted_ys, strict=True))
 
     def path(self, k: int) -> list[Point]:
         return [self.points[self.tree.parents[k]], self.points[k]]

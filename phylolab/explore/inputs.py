@@ -7,15 +7,14 @@ from ..core.alignment import Alignment
 from ..core.alphabet import DNA, PROTEIN, Alphabet
 from ..core.errors import PhyloError, require_types
 from ..core.models import Model
-from ..core.moves import in_order
 from ..core.named_models import JC69, LG
-from ..core.rooting import root_on
 from ..core.simulation import simulate
 from ..core.tree import Tree
 from ..datasets import load
 from ..methods.distances import distances
 from ..methods.neighbor_joining import neighbor_joining
 from .kit import Scene
+from .small_trees import hung_from, joined_tree
 
 
 class Given(NamedTuple):
@@ -44,11 +43,8 @@ class Example(NamedTuple):
             if alignment:
                 return Given(tree, alignment)
             truth = with_default_lengths(tree)
-            return Given(
-                tree,
-                simulate(truth.with_lengths(map(abs, truth.lengths)), JC69(), 20, 1),
-                simulated=True,
-            )
+            simulated = simulate(truth.with_lengths(map(abs, truth.lengths)), JC69(), 20, 1)
+            return Given(tree, simulated, simulated=True)
         if alignment:
             require_at_most(len(alignment.names), most)
             return Given(_quick_tree(alignment), alignment)
@@ -59,7 +55,7 @@ class Example(NamedTuple):
 def _quick_tree(alignment: Alignment) -> Tree:
     if len(alignment.names) == 2:
         return Tree.assemble(2, [(), (), (0, 1)], dict(enumerate(alignment.names)), [0.1] * 3)
-    tree = neighbor_joining(distances(alignment, "p"))
+    tree = joined_tree(alignment)
     return tree.with_lengths(round(max(length, 0.001), 3) for length in tree.lengths)
 
 
@@ -67,7 +63,7 @@ def primate_tree(taxa: int = 9) -> Tree:
     """Return the neighbor-joining tree of the first so many primates, rooted on the last of them."""
     primates = load("nine_primates")
     names = primates.names[:taxa]
-    return in_order(root_on(neighbor_joining(distances(primates.subset(names))), names[-1]))
+    return hung_from(neighbor_joining(distances(primates.subset(names))), names[-1])
 
 
 def own_tree(tree: Tree, most: int, least: int = 3) -> Tree:

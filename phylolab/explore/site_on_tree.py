@@ -23,7 +23,8 @@ class SiteOnTree(Scene):
 
     def __init__(self, given: Given) -> None:
         tree, alignment = given.tree, given.alignment
-        self.title, self.tree, self.alphabet = given.titled(self.title), tree, alignment.alphabet
+        self.title = given.titled(self.title)
+        self.tree, self.alphabet = tree, alignment.alphabet
         self.rows = [alignment.sequences[row] for row in match_leaves(tree.leaf_names, alignment.names)]
         sites = range(1, alignment.n_sites + 1)
         self.site_picker = [Slider("site", "Site", given.site, sites)] if len(sites) > 1 else []
@@ -57,6 +58,5 @@ class SiteOnTree(Scene):
 
     def lengthened(self, state: State) -> Tree:
         """Return the tree with the sliders' lengths, times the rate if there is one."""
-        return self.tree.with_lengths(
-            getattr(state, f"d{k}") * getattr(state, "rate", 1) for k in self.tree.branches
-        )
+        rate = getattr(state, "rate", 1)
+        return self.tree.with_lengths(getattr(state, f"d{k}") * rate for k in self.tree.branches)

@@ -8,7 +8,8 @@ from ..core.errors import PhyloError
 from ..core.tree import Tree
 from ..draw import layout, node_tables
 from ..draw.picture import Picture
-from ..draw.text import Span, Text, number, shortened
+from ..draw.tables import literal
+from ..draw.text import Text, number, shortened
 from ..draw.trees import TreeView
 from .inputs import Given, require_dna
 from .kit import Changes, State
@@ -22,9 +23,7 @@ class Working(NamedTuple):
     """What one step shows, beside the table."""
 
     rule: Text
-    terms: Mapping[
-        int, Sequence[Text]
-    ]  # for each node drawn on: a label, a term for each base, their total
+    terms: Mapping[int, Sequence[Text]]  # by node drawn on: a label, a term for each base, their total
     result: Text
     caption: str
     active: Collection[Cell] = ()  # the cells being computed or chosen
@@ -43,23 +42,19 @@ class TableStepper(SiteOnTree):
         super().__init__(given)
         if layout.levels(self.tree)[-1] > MOST_LEVELS:
             raise PhyloError(
-                f"This explorer can fit at most {MOST_LEVELS} tables between a leaf and the edge, and "
-                "this tree is deeper. Keep fewer taxa with tree.subset(names) and "
-                "alignment.subset(names)."
+                f"This explorer can fit at most {MOST_LEVELS} tables between a leaf and the edge, "
+                "and this tree is deeper. "
+                "Keep fewer taxa with tree.subset(names) and alignment.subset(names)."
             )
         self.cells: list[Cell] = [(k, a) for k in self.tree.inner_nodes for a in range(4)]
 
     def click(self, state: State, kind: str, index: int) -> Changes:
-        return (
-            {"step": self.cells.index((index, 0)) + 1}
-            if kind == "node"
-            else super().click(state, kind, index)
-        )
+        if kind == "node":
+            return {"step": self.cells.index((index, 0)) + 1}
+        return super().click(state, kind, index)
 
     def row_label(self, k: int) -> Text:
-        return [
-            Span(shortened(self.name(k), 110))
-        ]  # a span, so that a taxon called A is not drawn as a base
+        return literal(shortened(self.name(k), 110))
 
     def picture(self, state: State, tree: Tree, table: Array, step: Working) -> tuple[Picture, TreeView]:
         most_children = max(map(len, tree.children))

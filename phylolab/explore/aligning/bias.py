@@ -36,10 +36,16 @@ def votes(alignment: Alignment) -> list[int]:
     ]
 
 
+def wins(counts: list[int], split: int) -> bool:
+    """Return whether a split has more sites than each of the others."""
+    return all(count < counts[split] for i, count in enumerate(counts) if i != split)
+
+
 @lru_cache(128)
 def experiment(length: float, gap_open: float, seed: int) -> list[Alignment]:
-    pair = f"({{}}:{length},{{}}:{length}):{INNER}".format
-    truth = simulate(Tree.from_newick(f"({pair('A', 'B')},{pair('C', 'D')});"), JC69(), SITES, seed)
+    leaf = f":{length}"
+    true_tree = Tree.from_newick(f"((A{leaf},B{leaf}):{INNER},(C{leaf},D{leaf}):{INNER});")
+    truth = simulate(true_tree, JC69(), SITES, seed)
     return [truth, *(align(truth, guide, gap_open=gap_open) for guide in GUIDES)]
 
 
@@ -63,17 +69,12 @@ class GuideBias(Scene):
             view.branches()
             view.leaves()
             right = f"{pairs_recovered(alignments[i], alignments[0]):.0%} of pairs are right"
-            picture.text(
-                (top.x, top.bottom - 8), right if i else "The true alignment", "muted", size=SMALL
-            )
+            quality = right if i else "The true alignment"
+            picture.text((top.x, top.bottom - 8), quality, "muted", size=SMALL)
             self.bars(picture, box, counts[i], max(30, *map(max, counts)))
         note = "Bars: the informative sites that favour each split. The tallest is the parsimony tree."
         picture.text(picture.bands[2].centre, note, "muted", "middle", SMALL)
-        echoes = [
-            SPLITS[i]
-            for i in (1, 2)
-            if counts[i + 1][i] > max(counts[i + 1][i - 1], counts[i + 1][i - 2])
-        ]
+        echoes = [SPLITS[i] for i in (1, 2) if wins(counts[i + 1], i)]
         caption = "Neither wrong guide tree gets its own way."
         if echoes:
             caption = (
@@ -85,18 +86,13 @@ class GuideBias(Scene):
         return Frame(picture, caption, f"sites for each split: {counts}")
 
     def bars(self, picture: Picture, box: Box, counts: list[int], most: int) -> None:
-        for split, count, slot in zip(
-            SPLITS, counts, box.inset(top=20, bottom=22).columns(1, 1, 1, gap=6), strict=True
-        ):
-            wins = counts.count(count) == 1 and count == max(counts)
-            bar = slot.inset(6, slot.height * (1 - count / most), 6)
-            picture.rect(bar, ("blue" if split == SPLITS[0] else "accent") if wins else "rule", radius=0)
-            picture.text((bar.centre[0], bar.y - 11), str(count), anchor="middle", bold=wins)
+        for i, slot in enumerate(box.inset(top=20, bottom=22).equal_columns(3, gap=6)):
+            best = wins(counts, i)
+            bar = slot.inset(6, slot.height * (1 - counts[i] / most), 6)
+            colour = "blue" if i == 0 else "accent"  # the first split is the true one
+            picture.rect(bar, colour if best else "rule", radius=0)
+            x = bar.centre[0]
+            picture.text((x, bar.y - 11), str(counts[i]), anchor="middle", bold=best)
             picture.text(
-                (bar.centre[0], slot.bottom + 12),
-                split,
-                "ink" if wins else "muted",
-                "middle",
-                SMALL,
-                wins,
+                (x, slot.bottom + 12), SPLITS[i], "ink" if best else "muted", "middle", SMALL, best
             )

@@ -2,33 +2,34 @@
 
 import itertools
 import math
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.alphabet import DNA, as_typed
 from ...core.arrays import Array
-from ...core.errors import PhyloError
+from ...core.errors import PhyloError, counted
 from ...draw.picture import Box, Picture, Point
 from ...draw.tables import cards, titled
-from ...draw.text import SMALL, Text, counted, formula, number
+from ...draw.text import SMALL, Text, formula, number
 from ...methods.pairwise import Cell, Gaps, best_scores, columns_of, traceback, ways_in
 from ..kit import Changes, Explorer, Frame, Scene, Slider, State, reproducible
 
 MOST_FIRST, MOST_SECOND = 7, 9
-WIDE, HIGH = 54, 40
+WIDE, HIGH = 54, 40  # a cell
+ORIGIN = 36, 32  # the corner of the table, with room for the letters outside it
 
 
 @reproducible
 def pairwise(first: str = "GATCA", second: str = "GTACTGCA", **settings: Any) -> Explorer:
     """Align two short sequences. A match scores 1. Settings: gap_open, gap_extend, mismatch."""
-    (first, second), alphabet = as_typed(
-        [str(first).replace("-", ""), str(second).replace("-", "")], None
-    )
+    ungapped = [str(text).replace("-", "") for text in (first, second)]
+    (first, second), alphabet = as_typed(ungapped, None)
     if not (0 < len(first) <= MOST_FIRST and 0 < len(second) <= MOST_SECOND):
         raise PhyloError(
-            f"This explorer takes 1 to {MOST_FIRST} letters, and then 1 to {MOST_SECOND}. For more, use "
-            "pl.align."
+            f"This explorer takes 1 to {MOST_FIRST} letters, and then 1 to {MOST_SECOND}. "
+            "For more, use pl.align."
         )
     for name, text in (("first", first), ("second", second)):
         alphabet.require_known(name, text)
@@ -75,7 +76,6 @@ class Pairwise(Scene):
         solved = self.solved(state)
         picture = Picture(HIGH * (max(len(self.first), 5) + 1) + 30, 68, gap=12, dna=self.dna)
         top, bottom = picture.bands
-        self.origin = top.x + 34, top.y + 30
         side = top.inset(left=34 + WIDE * (max(len(self.second), 8) + 1) + 18)
         traced = solved.path[: state.step - len(self.cells) + 1] if state.step > len(self.cells) else []
         here = self.cells[state.step - 1] if 0 < state.step <= len(self.cells) else None
@@ -98,21 +98,21 @@ class Pairwise(Scene):
         cards(picture, bottom, list(zip(headings, rules, strict=True)), [1, 1, 1.2], -1)
         if not traced:
             caption = (
-                "Each cell will hold the best score of one beginning against another. Along the edges, "
-                "one of them is empty, so the only alignment is a single run of gaps."
+                "Each cell will hold the best score of one beginning against another. "
+                "Along the edges, one of them is empty, so the only alignment is a single run of gaps."
             )
             return Frame(picture, caption, "the edges are filled")
         rows = self.alignment(picture, titled(picture, side, "The alignment, from its end"), traced)
         return Frame(picture, self.tracing(solved, traced, rows), " over ".join(rows))
 
     def centre(self, cell: Cell) -> Point:
-        return self.origin[0] + WIDE * (cell[1] + 0.5), self.origin[1] + HIGH * (cell[0] + 0.5)
+        return ORIGIN[0] + WIDE * (cell[1] + 0.5), ORIGIN[1] + HIGH * (cell[0] + 0.5)
 
     def table(self, picture: Picture, F: Array, step: int, active: list[Cell], used: list[Cell]) -> None:
         for i, letter in enumerate(self.first, 1):
-            picture.chip((self.origin[0] - 18, self.centre((i, 0))[1]), letter, 26)
+            picture.chip((ORIGIN[0] - 18, self.centre((i, 0))[1]), letter, 26)
         for j, letter in enumerate(self.second, 1):
-            picture.chip((self.centre((0, j))[0], self.origin[1] - 16), letter, 26)
+            picture.chip((self.centre((0, j))[0], ORIGIN[1] - 16), letter, 26)
         for i, j in np.ndindex(F.shape):
             place = self.cells.index((i, j)) if i and j else -1
             box = Box.around(self.centre((i, j)), WIDE - 3, HIGH - 3)
@@ -131,11 +131,16 @@ class Pairwise(Scene):
         (x0, y0), (x1, y1) = self.centre(start), self.centre(end)
         length = math.dist((x0, y0), (x1, y1))
         dx, dy = (x1 - x0) / length, (y1 - y0) / length
-        clear, aside = (20, 0) if dx and dy else (15, 13) if dx else (9, 19)
-        ox, oy = aside * (not dx), aside * (not dy)
-        tip = x1 - clear * dx + ox, y1 - clear * dy + oy
+        if dx and dy:
+            clear, aside_x, aside_y = 20, 0, 0
+        elif dx:
+            clear, aside_x, aside_y = 15, 0, 13
+        else:
+            clear, aside_x, aside_y = 9, 19, 0
+        tail = x0 + clear * dx + aside_x, y0 + clear * dy + aside_y
+        tip = x1 - clear * dx + aside_x, y1 - clear * dy + aside_y
         base = tip[0] - 10 * dx, tip[1] - 10 * dy
-        picture.line([(x0 + clear * dx + ox, y0 + clear * dy + oy), base], "accent", 3)
+        picture.line([tail, base], "accent", 3)
         wings = [(base[0] + side * dy, base[1] - side * dx) for side in (6, -6)]
         picture.polygon([tip, *wings], "accent")
 
@@ -143,20 +148,20 @@ class Pairwise(Scene):
         down, across = here[0] - source[0], here[1] - source[1]
         before = float(solved.F[source])
         if down and across:
-            a, b, gain = self.first[source[0]], self.second[source[1]], solved.s[source]
-            sum_ = formula(f"$ {'+' if gain >= 0 else '−'} $ = *$*", before, abs(gain), float(score))
-            return [f"Diagonally: {a} opposite {b}", sum_]
+            a, b = self.first[source[0]], self.second[source[1]]
+            gain = solved.s[source]
+            line = formula("$ $ $ = *$*", before, "+" if gain >= 0 else "−", abs(gain), float(score))
+            return [f"Diagonally: {a} opposite {b}", line]
         k = down + across
-        sum_ = formula("$ − ($ + $ × $) = *$*", before, solved.gaps.open, k, solved.gaps.extend, score)
-        return [f"From {'above' if down else 'the left'}: a run of {counted(k, 'gap')}", sum_]
+        line = formula("$ − ($ + $ × $) = *$*", before, solved.gaps.open, k, solved.gaps.extend, score)
+        return [f"From {'above' if down else 'the left'}: a run of {counted(k, 'gap')}", line]
 
     def alignment(self, picture: Picture, box: Box, path: list[Cell]) -> list[str]:
         """Draw the columns that a path spells, and return its two rows."""
         rows = []
-        for side, (text, has_letter) in enumerate(
-            zip((self.first, self.second), columns_of(path), strict=True)
-        ):
-            letters = iter(text[path[-1][side] :])
+        texts = self.first, self.second
+        for text, start, has_letter in zip(texts, path[-1], columns_of(path), strict=True):
+            letters = iter(text[start:])
             rows.append("".join(next(letters) if there else "-" for there in has_letter))
         pitch = min(32, box.width / max(len(rows[0]), 1))
         for place, column in enumerate(zip(*rows, strict=True)):
@@ -171,18 +176,19 @@ class Pairwise(Scene):
 
     def filling(self, here: Cell, best: Cell, ways: dict[Cell, float]) -> str:
         ending = "a pair of letters" if best[0] < here[0] and best[1] < here[1] else "a run of gaps"
-        ties = " Another way ties with it." * (list(ways.values()).count(ways[best]) > 1)
+        ties = " Another way ties with it." if list(ways.values()).count(ways[best]) > 1 else ""
         return (
-            f"{self.first[: here[0]]} against {self.second[: here[1]]}. An alignment of them can end in "
-            "three ways, and each begins from a cell that is already filled. The best ends in "
-            f"{ending}, and scores {number(ways[best])}.{ties}"
+            f"{self.first[: here[0]]} against {self.second[: here[1]]}. "
+            "An alignment of them can end in three ways, "
+            "and each begins from a cell that is already filled. "
+            f"The best ends in {ending}, and scores {number(ways[best])}.{ties}"
         )
 
     def tracing(self, solved: Solved, traced: list[Cell], rows: list[str]) -> str:
         if traced[-1] == (0, 0):
             return (
-                f"The path has reached the start. The best alignment scores {number(solved.F[-1, -1])}, "
-                f"with {', '.join(tally(rows))}."
+                "The path has reached the start. "
+                f"The best alignment scores {number(solved.F[-1, -1])}, with {', '.join(tally(rows))}."
             )
         diagonal = traced[-1][0] < traced[-2][0] and traced[-1][1] < traced[-2][1]
         gives = "A diagonal step gives a pair of letters" if diagonal else "A straight one gives gaps"
@@ -191,10 +197,9 @@ class Pairwise(Scene):
 
 def tally(rows: list[str]) -> list[str]:
     pairs = [a == b for a, b in zip(*rows, strict=True) if "-" not in (a, b)]
-    runs = sum(is_gap for row in rows for is_gap, _ in itertools.groupby(row, "-".__eq__))
-    matches, others = sum(pairs), len(pairs) - sum(pairs)
+    runs = sum(len(re.findall("-+", row)) for row in rows)
     return [
-        f"{matches} match{'es' * (matches != 1)}",
-        f"{others} mismatch{'es' * (others != 1)}",
+        counted(pairs.count(True), "match", "matches"),
+        counted(pairs.count(False), "mismatch", "mismatches"),
         f"{counted(len(rows[0]) - len(pairs), 'gap')} in {counted(runs, 'run')}",
     ]

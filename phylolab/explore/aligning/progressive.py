@@ -6,12 +6,12 @@ from typing import Any
 
 from ...core.alignment import Alignment
 from ...core.alphabet import DNA, MORPHOLOGY, Alphabet
-from ...core.errors import PhyloError
+from ...core.errors import PhyloError, counted
 from ...core.moves import in_order
 from ...core.tree import Tree
 from ...datasets import load
-from ...draw.picture import Box, Picture
-from ...draw.text import SMALL, counted, in_words
+from ...draw.picture import Box, Picture, Point
+from ...draw.text import SMALL, in_words
 from ...draw.trees import TreeView, names_of
 from ...methods.align import align, next_guide, scoring_for, ungapped
 from ...methods.progressive import Scoring, merges
@@ -20,6 +20,7 @@ from ..kit import Changes, Choice, Explorer, Frame, Scene, Slider, State, evenly
 
 MOST_LETTERS, MOST_COLUMNS, ROW = 24, 29, 40
 GLOBINS = ["HBA_PONPY", "HBA_COLLI", "HBB_RABIT", "HBB_COLLI", "MYG_SAISC", "MYG_MUSAN"]
+KEY = "Boxes: the two groups being merged. Shaded: their new gaps. Bold blue: a column that agrees."
 
 
 @reproducible
@@ -52,9 +53,8 @@ class Progressive(Scene):
         self.merged = lru_cache(64)(self._merged)
 
     def _merged(self, guide: str, gap_open: float) -> list[Alignment]:
-        return list(
-            merges(self.sequences, self.guides[guide], scoring_for(self.alphabet, gap_open, None))
-        )
+        scoring = scoring_for(self.alphabet, gap_open, None)
+        return list(merges(self.sequences, self.guides[guide], scoring))
 
     def steps(self, state: State) -> int:
         return len(self.sequences)
@@ -66,7 +66,8 @@ class Progressive(Scene):
         return {"step": index - len(self.sequences) + 1}
 
     def draw(self, state: State) -> Frame:
-        tree, done = self.guides[state.guide], self.merged(state.guide, state.gap_open)[: state.step]
+        tree = self.guides[state.guide]
+        done = self.merged(state.guide, state.gap_open)[: state.step]
         rows = dict(self.sequences)
         for block in done:
             rows |= dict(zip(block.names, block.sequences, strict=True))
@@ -75,9 +76,8 @@ class Progressive(Scene):
         picture = Picture(ROW * tree.n_leaves, 20, dna=self.alphabet == DNA)
         left, right = picture.bands[0].columns(1, 2.15, gap=4)
         view = TreeView(picture, tree, left, node_size=(16, 16), name_room=110)
-        view.branches(
-            tree.children[node] if done else (), [k for k in tree.branches if tree.parents[k] > node]
-        )
+        to_come = [k for k in tree.branches if tree.parents[k] > node]
+        view.branches(tree.children[node] if done else (), faint=to_come)
         view.leaves()
         for k in tree.inner_nodes:
             view.handle(k, k == node, "see its merge")
@@ -85,52 +85,49 @@ class Progressive(Scene):
         level = {name: view.points[k][1] for k, name in enumerate(tree.leaf_names)}
         added = [new_gaps([rows[n] for n in side]) for side in sides]
         for side, places in zip(sides, added, strict=True):
-            top, height = level[side[0]] - ROW / 2 + 3, ROW * len(side) - 6
+            top = level[side[0]] - ROW / 2 + 3
+            height = ROW * len(side) - 6
             shown = min(len(rows[side[0]]), MOST_COLUMNS)
             picture.rect(Box(right.x, top, pitch * shown + 4, height), "", "accent", 2)
-            for place in (place for place in places if place < MOST_COLUMNS):
-                picture.rect(
-                    Box(right.x + 2 + pitch * place, top + 2, pitch, height - 4), "accent-soft", radius=0
-                )
+            for place in places:
+                if place < MOST_COLUMNS:
+                    column = Box(right.x + 2 + pitch * place, top + 2, pitch, height - 4)
+                    picture.rect(column, "accent-soft", radius=0)
         for name, row in rows.items():
-            self.row(
-                picture,
-                (right.x + 2, level[name]),
-                pitch,
-                row,
-                done[-1].sequences if done and name in done[-1].names else (),
-            )
-        key = (
-            "Boxes: the two groups being merged. Shaded: their new gaps. Bold blue: a column that "
-            "agrees."
-        )
-        picture.text((picture.bands[1].right, picture.bands[1].centre[1]), key, "muted", "end", SMALL)
+            group = done[-1].sequences if done and name in done[-1].names else ()
+            self.row(picture, (right.x + 2, level[name]), pitch, row, group)
+        picture.text((picture.bands[1].right, picture.bands[1].centre[1]), KEY, "muted", "end", SMALL)
         if not done:
             caption = (
-                f"The {tree.n_leaves} sequences are not aligned yet. The guide tree sets the order: we "
-                "shall go from its leaves to its root, and align two things at each node."
+                f"The {tree.n_leaves} sequences are not aligned yet. The guide tree sets the order: "
+                "we shall go from its leaves to its root, and align two things at each node."
             )
             return Frame(picture, caption, "nothing is aligned yet")
         gaps = sum(map(len, added))
+        summary = f"{done[-1].n_sites} columns, {gaps} of them newly gapped"
+        return Frame(picture, self.caption(sides, gaps), summary)
+
+    def caption(self, sides: list[list[str]], gaps: int) -> str:
         caption = (
-            f"Align {in_words(sides[0], 3)} with {in_words(sides[1], 3)}. That takes "
-            f"{counted(gaps, 'new column')} of gaps."
+            f"Align {in_words(sides[0], 3)} with {in_words(sides[1], 3)}. "
+            f"That takes {counted(gaps, 'new column')} of gaps."
         )
         if any(len(side) > 1 for side in sides):
             caption += (
-                " A group is treated as one piece: a new gap goes into all its rows, and an old gap "
-                "can never be moved."
+                " A group is treated as one piece: "
+                "a new gap goes into all its rows, and an old gap can never be moved."
             )
-        return Frame(picture, caption, f"{done[-1].n_sites} columns, {gaps} of them newly gapped")
+        return caption
 
-    def row(
-        self, picture: Picture, at: tuple[float, float], pitch: float, row: str, group: tuple[str, ...]
-    ) -> None:
-        for place, symbol in enumerate(row[:MOST_COLUMNS] + "…" * (len(row) > MOST_COLUMNS)):
+    def row(self, picture: Picture, at: Point, pitch: float, row: str, group: tuple[str, ...]) -> None:
+        shown = row[:MOST_COLUMNS] + "…" if len(row) > MOST_COLUMNS else row
+        for place, symbol in enumerate(shown):
             agrees = {other[place] for other in group} == {symbol}
             centre = at[0] + pitch * (place + 0.5), at[1]
-            colour = "blue" if agrees else "muted" if symbol == "-" else "ink"
-            picture.text(centre, symbol.replace("-", "–"), colour, "middle", 17, agrees)
+            usual = "muted" if symbol == "-" else "ink"
+            picture.text(
+                centre, symbol.replace("-", "–"), "blue" if agrees else usual, "middle", 17, agrees
+            )
 
 
 def new_gaps(after: list[str]) -> list[int]:
@@ -140,10 +137,9 @@ def new_gaps(after: list[str]) -> list[int]:
 
 def careless(guide: Tree) -> Tree:
     """Return a ladder that takes its leaves from the two ends of a good guide tree by turns."""
-    order = guide.leaves_below(guide.root)
-    order = [order[-(turn + 1) // 2] if turn % 2 else order[turn // 2] for turn in range(len(order))]
-    n = len(order)
+    waiting = guide.leaves_below(guide.root)
+    n = len(waiting)
+    order = [waiting.pop() if turn % 2 else waiting.pop(0) for turn in range(n)]
     rungs = [(n + i - 1 if i else order[0], order[i + 1]) for i in range(n - 1)]
-    return Tree.assemble(
-        2 * n - 2, [()] * n + rungs, dict(enumerate(guide.leaf_names)), [1.0] * (2 * n - 1)
-    )
+    children = [()] * n + rungs
+    return Tree.assemble(2 * n - 2, children, dict(enumerate(guide.leaf_names)), [1.0] * len(children))

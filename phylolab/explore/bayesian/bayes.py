@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from ...core.alignment import Alignment
+from ...core.errors import counted
 from ...draw.axes import Axes
-from ...draw.picture import Picture
+from ...draw.palette import SERIES
+from ...draw.picture import Box, Picture
 from ...draw.tables import working
-from ...draw.text import counted, formula, number_from_log
+from ...draw.text import formula, number_from_log
 from ..kit import Explorer, Frame, Scene, Slider, State, evenly, reproducible
-from .pair import PRIOR_MEAN, Pair
+from .pair import PRIOR_MEAN, LengthPosterior, Pair
 
 
 @reproducible
@@ -34,63 +36,44 @@ class Bayes(Scene):
         ]
 
     def draw(self, state: State) -> Frame:
-        exact, d = self.pair.posterior(state.sites, state.prior_mean), state.length
-        lengths = np.sort(np.append(exact.grid(self.longest), d))
-        posterior = exact.density(lengths)
-        prior, logs = (
-            np.array([f(x) for x in lengths.tolist()]) for f in (exact.log_prior, exact.log_likelihood)
-        )
-        likelihood = np.exp(logs - logs.max())
-        likelihood /= np.trapezoid(likelihood, lengths)
+        exact = self.pair.posterior(state.sites, state.prior_mean)
+        d = state.length
         picture = Picture(280, 64)
-        top = max(posterior.max(), likelihood.max())
-        top = 1.1 * float(
-            np.clip(1 / state.prior_mean, top, 1.6 * top)
-        )  # a tall prior may run off the top
-        axes = Axes(
-            picture,
-            picture.bands[0],
-            (0, self.longest),
-            (0, top),
-            "branch length d",
-            "Probability density",
-        )
-        axes.area(lengths, 0, posterior, "blue-soft")
-        axes.upright(d)
-        for values, style in (
-            (posterior, ("blue", "")),
-            (np.exp(prior), ("green", "9 5")),
-            (likelihood, ("purple", "2 5")),
-        ):
-            axes.curve(lengths, values, *style)
-            axes.dot(d, np.interp(d, lengths, values), style[0])
-        axes.legend(["posterior", "prior", "likelihood, scaled to fit"])
-        logs_at_d = (
-            exact.log_prior(d),
-            exact.log_likelihood(d),
-            exact.log_evidence,
-            exact.log_joint(d) - exact.log_evidence,
-        )
+        self.curves(picture, picture.bands[0], exact, d)
+        log_posterior = exact.log_joint(d) - exact.log_evidence
+        logs = exact.log_prior(d), exact.log_likelihood(d), exact.log_evidence, log_posterior
         working(
             picture,
             picture.bands[1],
-            "posterior = prior × likelihood / P(data),  where P(data) is the area under prior × "
-            "likelihood",
-            formula("At d = $:   $ × $ / $ = *$*", d, *map(number_from_log, logs_at_d)),
+            "posterior = prior × likelihood / P(data),  "
+            "where P(data) is the area under prior × likelihood",
+            formula("At d = $:   $ × $ / $ = *$*", d, *map(number_from_log, logs)),
         )
         interval = f"{exact.quantile(0.025):.3f} and {exact.quantile(0.975):.3f}"
-        data = (
-            (
-                f"The first {counted(state.sites, 'site')} show{'s' * (state.sites == 1)} "
-                f"{counted(exact.differences, 'difference')}."
-            )
-            if state.sites
-            else "With no data the likelihood is flat, and the posterior is the prior."
-        )
+        data = "With no data the likelihood is flat, and the posterior is the prior."
+        if state.sites:
+            sites_show = counted(state.sites, "site shows", "sites show")
+            data = f"The first {sites_show} {counted(exact.differences, 'difference')}."
         caption = (
-            f"{data} The posterior mean is {exact.mean:.3f}, and d lies between {interval} with "
-            "probability 0.95."
+            f"{data} The posterior mean is {exact.mean:.3f}, "
+            f"and d lies between {interval} with probability 0.95."
         )
-        return Frame(
-            picture, caption, f"{state.sites} sites give mean {exact.mean:.3f}, between {interval}"
-        )
+        summary = f"{state.sites} sites give mean {exact.mean:.3f}, between {interval}"
+        return Frame(picture, caption, summary)
+
+    def curves(self, picture: Picture, box: Box, exact: LengthPosterior, d: float) -> None:
+        lengths = np.sort(np.append(exact.grid(self.longest), d))
+        posterior = exact.density(lengths)
+        prior = np.exp([exact.log_prior(x) for x in lengths.tolist()])
+        logs = np.array([exact.log_likelihood(x) for x in lengths.tolist()])
+        likelihood = np.exp(logs - logs.max())
+        likelihood /= np.trapezoid(likelihood, lengths)
+        peak = max(posterior.max(), likelihood.max())
+        top = 1.1 * float(np.clip(1 / exact.prior_mean, peak, 1.6 * peak))  # a tall prior runs off
+        axes = Axes(picture, box, (0, self.longest), (0, top), "branch length d", "Probability density")
+        axes.area(lengths, 0, posterior, "blue-soft")
+        axes.upright(d)
+        for values, (colour, dashes) in zip((posterior, prior, likelihood), SERIES, strict=False):
+            axes.curve(lengths, values, colour, dashes)
+            axes.dot(d, np.interp(d, lengths, values), colour)
+        axes.legend(["posterior", "prior", "likelihood, scaled to fit"])

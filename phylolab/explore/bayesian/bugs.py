@@ -18,9 +18,13 @@ Propose = Callable[[State, Random], Proposal[State]]
 
 
 def maybe_without_hastings(propose: Propose[State], bug: bool) -> Propose[State]:
-    return (lambda state, rng: propose(state, rng)._replace(log_hastings=0.0)) if bug else propose
+    def without_hastings(state: State, rng: Random) -> Proposal[State]:
+        return propose(state, rng)._replace(log_hastings=0.0)
+
+    return without_hastings if bug else propose
 
 
 def counted_steps(accepted: Array, burn_in: int, skip_rejected: bool) -> Array:
     """Return which iterations count as samples."""
-    return (np.arange(len(accepted)) >= burn_in) & (accepted | (not skip_rejected))
+    after_burn_in = np.arange(len(accepted)) >= burn_in
+    return after_burn_in & accepted if skip_rejected else after_burn_in

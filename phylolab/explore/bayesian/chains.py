@@ -24,9 +24,8 @@ GROUPS = 3
 @reproducible
 def chains(run: Posterior | None = None, **settings: Any) -> Explorer:
     """Replay a result of pl.metropolis, with its convergence checks. Settings: burn_in, trace."""
-    return Explorer(
-        Chains(run or metropolis(load("hominoids"), JC69(), 8000, seed=1, chains=4)), **settings
-    )
+    run = run or metropolis(load("hominoids"), JC69(), 8000, seed=1, chains=4)
+    return Explorer(Chains(run), **settings)
 
 
 class Chains(Scene):
@@ -35,13 +34,13 @@ class Chains(Scene):
     def __init__(self, run: Posterior) -> None:
         if not isinstance(run, Posterior) or not 2 <= len(run.chains) <= len(SERIES):
             raise PhyloError(
-                "This explorer shows two to four chains. Give it pl.metropolis(alignment, model, "
-                "chains=4)."
+                "This explorer shows two to four chains. "
+                "Give it pl.metropolis(alignment, model, chains=4)."
             )
-        self.run, self.names = run, run.trees[0].leaf_names
-        self.lengths = sorted(
-            {max(40, round(share * len(run.chains[0].trees))) for share in SHARES_OF_RUN}
-        )
+        self.run = run
+        self.names = run.trees[0].leaf_names
+        samples = len(run.chains[0].trees)
+        self.lengths = sorted({max(40, round(share * samples)) for share in SHARES_OF_RUN})
         self.controls = [
             Slider("burn_in", "Burn-in share", run.burn_in, evenly(0, 0.9, 0.05)),
             Choice("trace", "Trace", "log posterior", ("log posterior", "tree length")),
@@ -59,49 +58,31 @@ class Chains(Scene):
         iterations = run.chains[0].every * np.arange(1, n + 1)
         picture = Picture(210, 24 * (GROUPS + 1), 38)
         kept = run.traces[state.trace]
-        axes = Axes(
-            picture,
-            picture.bands[0],
-            (0, iterations[-1]),
-            padded(kept.min(), kept.max()),
-            "iteration (grey is burn-in)",
-            state.trace.capitalize(),
-            margin=68,
-            whole_x=True,
-        )
+        x, y = (0, iterations[-1]), padded(kept.min(), kept.max())
+        x_label, title = "iteration (grey is burn-in)", state.trace.capitalize()
+        axes = Axes(picture, picture.bands[0], x, y, x_label, title, margin=68, whole_x=True)
         axes.shade(0, state.burn_in * iterations[-1], "rule")
         for chain, style in zip(run.chains, SERIES, strict=False):
-            axes.trace(
-                iterations,
-                chain.log_posteriors if state.trace == "log posterior" else chain.tree_lengths,
-                *style,
-                sparse=True,
-            )
+            values = chain.log_posteriors if state.trace == "log posterior" else chain.tree_lengths
+            axes.trace(iterations, values, *style, sparse=True)
         self.groups(picture, picture.bands[1], run)
-        numbers = fixed(run.r_hat, 3), f"{run.ess:.0f}", fixed(run.disagreement)
+        r_hat, ess, gap = fixed(run.r_hat, 3), f"{run.ess:.0f}", fixed(run.disagreement)
         line = "R-hat *$* (want ≤ $)      ESS *$* (want ≥ $)      Largest gap on a group *$* (want ≤ $)"
-        working(
-            picture,
-            picture.bands[2],
-            formula(line, numbers[0], MOST_R_HAT, numbers[1], LEAST_ESS, numbers[2], MOST_DISAGREEMENT),
-        )
+        checks = formula(line, r_hat, MOST_R_HAT, ess, LEAST_ESS, gap, MOST_DISAGREEMENT)
+        working(picture, picture.bands[2], checks)
         verdict = (
             "Every check passes: chains from different random trees tell the same story."
             if run.converged
             else f"Not converged: {'; '.join(run.problems)}."
         )
-        summary = (
-            f"after {iterations[-1]} iterations R-hat is {numbers[0]}, ESS {numbers[1]}, largest gap "
-            f"{numbers[2]}"
-        )
+        summary = f"after {iterations[-1]} iterations R-hat is {r_hat}, ESS {ess}, largest gap {gap}"
         return Frame(picture, f"After {iterations[-1]:,} iterations of each chain. {verdict}", summary)
 
     def groups(self, picture: Picture, box: Box, run: Posterior) -> None:
         """List the splits on which the chains differ most."""
         shares = run.splits_by_chain
-        disputed = sorted(shares, key=lambda split: round(min(shares[split]) - max(shares[split]), 9))[
-            :GROUPS
-        ]
+        gaps = {split: round(max(seen) - min(seen), 9) for split, seen in shares.items()}
+        disputed = sorted(gaps, key=lambda split: -gaps[split])[:GROUPS]
         rows = [[self.group(split), *map(fixed, shares[split])] for split in disputed]
         blank = [""] * (len(run.chains) + 1)
         widths = [3.4, *[1] * len(run.chains)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.errors import PhyloError
 from ...draw.axes import Axes
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import cards
 from ...draw.text import Text, fixed, formula, number, number_from_log
 from ..kit import Choice, Explorer, Frame, Scene, Slider, State, evenly, reproducible
@@ -41,34 +41,16 @@ class Decision(Scene):
         return 3
 
     def draw(self, state: State) -> Frame:
-        exact, old, new = (
-            LengthPosterior(self.sites, self.differences, state.prior_mean),
-            state.present,
-            state.proposed,
-        )
-        gain, prior = (
-            exact.log_likelihood(new) - exact.log_likelihood(old),
-            exact.log_prior(new) - exact.log_prior(old),
-        )
+        exact = LengthPosterior(self.sites, self.differences, state.prior_mean)
+        old, new = state.present, state.proposed
+        gain = exact.log_likelihood(new) - exact.log_likelihood(old)
+        prior = exact.log_prior(new) - exact.log_prior(old)
         hastings = new / old if state.move == "multiply" else 1.0
         log_r = gain + prior + math.log(hastings)
-        accepted, r = math.log(state.u) < log_r, number_from_log(log_r)
+        r = number_from_log(log_r)
+        accepted = math.log(state.u) < log_r
         picture = Picture(236, 76)
-        lengths, ends = np.linspace(0.001, LONGEST, 200), np.array([old, new])
-        density, heights = exact.density(lengths), exact.density(ends)
-        title = f"Posterior density, from {self.differences} differences in {self.sites} sites"
-        axes = Axes(
-            picture,
-            picture.bands[0],
-            (0, LONGEST),
-            (0, 1.15 * density.max()),
-            "branch length (● present, ○ proposed)",
-            title,
-        )
-        axes.curve(lengths, density, "blue")
-        picture.line(axes.points(ends, heights), "accent", 1.5, "3 4")
-        axes.dot(old, heights[0])
-        axes.dot(new, heights[1], hollow=True)
+        self.curve(picture, picture.bands[0], exact, old, new)
         verdict = "accept" if accepted else "reject"
         contents: list[list[Text]] = [
             [
@@ -87,21 +69,32 @@ class Decision(Scene):
                 formula("record *$*", new if accepted else old),
             ],
         ]
-        cards(
-            picture,
-            picture.bands[1],
-            [card if i <= state.step else card[:1] for i, card in enumerate(contents)],
-            [1.3, 1.1, 0.9],
-            state.step,
-        )
-        caption = [
-            "The posterior ratio is the height of the curve at d′, over its height at d. In logs, "
-            "the likelihood's part and the prior's part add.",
-            "A multiplier proposes unevenly, so the ratio is multiplied by d′ / d."
-            if state.move == "multiply"
-            else "A slide is as likely in either direction, so its Hastings factor is 1.",
-            f"u is below r, so the chain moves to {new:g}."
-            if accepted
-            else f"u is above r, so the chain stays, and records {old:g} again.",
-        ][state.step]
-        return Frame(picture, caption, f"r = {r}, so {verdict}")
+        shown = [card if i <= state.step else card[:1] for i, card in enumerate(contents)]
+        cards(picture, picture.bands[1], shown, [1.3, 1.1, 0.9], state.step)
+        return Frame(picture, self.caption(state, accepted), f"r = {r}, so {verdict}")
+
+    def curve(self, picture: Picture, box: Box, exact: LengthPosterior, old: float, new: float) -> None:
+        lengths = np.linspace(0.001, LONGEST, 200)
+        ends = np.array([old, new])
+        density, heights = exact.density(lengths), exact.density(ends)
+        x_label = "branch length (● present, ○ proposed)"
+        title = f"Posterior density, from {self.differences} differences in {self.sites} sites"
+        axes = Axes(picture, box, (0, LONGEST), (0, 1.15 * density.max()), x_label, title)
+        axes.curve(lengths, density, "blue")
+        picture.line(axes.points(ends, heights), "accent", 1.5, "3 4")
+        axes.dot(old, heights[0])
+        axes.dot(new, heights[1], hollow=True)
+
+    def caption(self, state: State, accepted: bool) -> str:
+        if state.step == 0:
+            return (
+                "The posterior ratio is the height of the curve at d′, over its height at d. "
+                "In logs, the likelihood's part and the prior's part add."
+            )
+        if state.step == 1 and state.move == "multiply":
+            return "A multiplier proposes unevenly, so the ratio is multiplied by d′ / d."
+        if state.step == 1:
+            return "A slide is as likely in either direction, so its Hastings factor is 1."
+        if accepted:
+            return f"u is below r, so the chain moves to {state.proposed:g}."
+        return f"u is above r, so the chain stays, and records {state.present:g} again."

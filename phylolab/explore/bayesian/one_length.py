@@ -55,10 +55,8 @@ def _run(
     start = float(0.8 * longest)  # out in the tail, so that there is a burn-in to see
     propose = bugs.maybe_without_hastings(partial(MOVES[move], width=width), no_hastings)
     steps = list(islice(metropolis_steps(start, exact.log_joint, propose, Random(seed)), iterations))
-    trace, accepted = (
-        np.array([start, *(s.state for s in steps)]),
-        np.array([s.accepted for s in steps], bool),
-    )
+    trace = np.array([start, *(step.state for step in steps)])
+    accepted = np.array([step.accepted for step in steps], bool)
     return Run(exact, longest, trace, accepted, steps[-1] if steps else None)
 
 
@@ -89,9 +87,8 @@ class OneLength(Scene):
         run = _run(exact, state.move, state.width, state.no_hastings, state.seed, n)
         done = n if phase == DECIDE else n - 1  # an iteration leaves no mark until it is decided
         accepted = run.accepted[:done]
-        samples = run.trace[1 : done + 1][
-            bugs.counted_steps(accepted, state.burn_in, state.skip_rejected)
-        ]
+        kept = bugs.counted_steps(accepted, state.burn_in, state.skip_rejected)
+        samples = run.trace[1 : done + 1][kept]
 
         picture = Picture(262, 74, 32, gap=6)
         graphs, stages, footer = picture.bands
@@ -120,18 +117,10 @@ class OneLength(Scene):
     def histogram(self, picture: Picture, box: Box, run: Run, samples: Array, phase: int) -> None:
         lengths = run.exact.grid(run.longest)
         density = run.exact.density(lengths)
-        axes = Axes(
-            picture,
-            box,
-            (0, run.longest),
-            (0, 1.45 * density.max()),
-            "branch length d",
-            "Probability density",
-            margin=36,
-        )
-        counts, edges = np.histogram(
-            samples, min(80, max(30, int(2 * run.longest / run.exact.sd))), (0, run.longest)
-        )
+        x, y = (0, run.longest), (0, 1.45 * density.max())
+        axes = Axes(picture, box, x, y, "branch length d", "Probability density", margin=36)
+        bins = min(80, max(30, int(2 * run.longest / run.exact.sd)))
+        counts, edges = np.histogram(samples, bins, x)
         # Until there are 30 samples each is a brick of fixed size, or the first would fill the axes.
         axes.histogram(edges, counts / max(len(samples), 30) / edges[1])
         axes.curve(lengths, density, "blue")
@@ -147,24 +136,16 @@ class OneLength(Scene):
             elif proposed < 0:
                 axes.note(0.02 * run.longest, 1.33 * density.max(), "← d′ < 0", "accent")
             else:
-                axes.note(
-                    run.longest, 0.5 * density.max(), f"d′ = {number(proposed)} →", "accent", "end"
-                )
+                note = f"d′ = {number(proposed)} →"
+                axes.note(run.longest, 0.5 * density.max(), note, "accent", "end")
         axes.dot(here, run.exact.density(np.array([here]))[0])
 
     def traces(
         self, picture: Picture, box: Box, run: Run, done: int, samples: Array, burn_in: int
     ) -> None:
         above, below = box.rows(1.25, 1)
-        axes = Axes(
-            picture,
-            above,
-            (0, max(10, done)),
-            (0, run.longest),
-            "",
-            "Trace: d at each iteration",
-            whole_x=True,
-        )
+        x, y = (0, max(10, done)), (0, run.longest)
+        axes = Axes(picture, above, x, y, "", "Trace: d at each iteration", whole_x=True)
         axes.shade(0, burn_in, "rule")
         axes.trace(np.arange(done + 1), run.trace[: done + 1], "blue")
         axes.dot(done, run.trace[done])
@@ -178,12 +159,12 @@ class OneLength(Scene):
         headings = ["1. Propose", "2. Ratio", "3. Draw", "4. Decide"]
         if step is None:
             return [[heading] for heading in headings]
-        old, new, hastings = step.old, step.proposal.state, math.exp(step.proposal.log_hastings)
-        move = (
-            f"× {number(new / old)}"
-            if state.move == "multiply"
-            else f"{'+−'[new < old]} {number(abs(new - old))}"
-        )
+        old, new = step.old, step.proposal.state
+        hastings = math.exp(step.proposal.log_hastings)
+        if state.move == "multiply":
+            move = f"× {number(new / old)}"
+        else:
+            move = f"{'−' if new < old else '+'} {number(abs(new - old))}"
         heights = number_from_log(min(step.log_new - step.log_old, 500))
         lines: list[list[Text]] = [
             [f"d′ = {number(old)} {move}", formula("    = *$*", new)],
@@ -197,15 +178,15 @@ class OneLength(Scene):
                 formula("$ *$*", "move to" if step.accepted else "stay at", step.state),
             ],
         ]
-        return [[heading, *lines[i] * (i <= phase)] for i, heading in enumerate(headings)]
+        return [[heading, *lines[i]] if i <= phase else [heading] for i, heading in enumerate(headings)]
 
     def caption(self, state: State, run: Run, n: int, phase: int) -> str:
         step = run.last
         if step is None:
             return (
-                f"The data are {run.exact.differences} differences in {state.sites} sites. The chain "
-                f"(the dot) starts at {number(run.trace[0])}, out in the tail. It never sees the "
-                "whole curve: it only compares two heights at a time."
+                f"The data are {run.exact.differences} differences in {state.sites} sites. "
+                f"The chain (the dot) starts at {number(run.trace[0])}, out in the tail. "
+                "It never sees the whole curve: it only compares two heights at a time."
             )
         if phase == PROPOSE:
             where = "the hollow dot" if 0 <= step.proposal.state <= run.longest else "off the chart"
@@ -216,8 +197,8 @@ class OneLength(Scene):
         if phase == RATIO:
             if step.proposal.state <= 0:
                 return (
-                    "A negative length has prior probability 0, so r = 0 and this proposal is bound "
-                    "to be rejected."
+                    "A negative length has prior probability 0, "
+                    "so r = 0 and this proposal is bound to be rejected."
                 )
             verdict = (
                 "At 1 or more, acceptance is certain."
@@ -225,21 +206,24 @@ class OneLength(Scene):
                 else "That is also the chance that we accept it."
             )
             return (
-                "We divide the curve's height at d′ by its height at d, and apply the Hastings "
-                f"factor: r = {number(step.ratio)}. {verdict}"
+                "We divide the curve's height at d′ by its height at d, and apply the Hastings factor: "
+                f"r = {number(step.ratio)}. {verdict}"
             )
         if phase == DRAW:
             return (
-                "We draw u uniformly between 0 and 1. It falls below r with probability r, or always "
-                "if r is 1 or more."
+                "We draw u uniformly between 0 and 1. "
+                "It falls below r with probability r, or always if r is 1 or more."
             )
         if n > 10:
-            return f"After {n:,} iterations. " + self.verdict(state, n)
+            return f"After {n:,} iterations. {self.verdict(state, n)}"
+        return self.outcome(state, step, n)
+
+    def outcome(self, state: State, step: Step[float], n: int) -> str:
         if step.accepted:
             slope = "Uphill" if step.log_new > step.log_old else "Downhill, but accepted all the same"
             return (
-                f"Iteration {n}. {slope}: the chain moves to {number(step.state)}, which is recorded "
-                "as a sample."
+                f"Iteration {n}. "
+                f"{slope}: the chain moves to {number(step.state)}, which is recorded as a sample."
             )
         fate = (
             "With the bug, nothing is recorded."
@@ -253,17 +237,17 @@ class OneLength(Scene):
             return "They all fall in the burn-in (grey), so none is counted yet."
         if state.skip_rejected:
             return (
-                "Only accepted moves are counted, so the values where the chain lingers get too "
-                "little weight."
+                "Only accepted moves are counted, "
+                "so the values where the chain lingers get too little weight."
             )
         if state.no_hastings and state.move == "slide":
             return "A slide's Hastings factor is 1, so leaving it out does no harm. Try the multiplier."
         if state.no_hastings:
             return (
-                "The multiplier crowds its proposals towards 0, and without the Hastings factor "
-                "nothing corrects for that."
+                "The multiplier crowds its proposals towards 0, "
+                "and without the Hastings factor nothing corrects for that."
             )
         return (
-            "Compare the histogram with the exact curve. The ESS says how many independent samples "
-            "this run is worth."
+            "Compare the histogram with the exact curve. "
+            "The ESS says how many independent samples this run is worth."
         )

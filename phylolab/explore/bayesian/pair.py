@@ -26,15 +26,13 @@ class Pair:
             raise PhyloError(
                 "This explorer takes two sequences. Choose them with alignment.subset(names)."
             )
-        differs = [
-            a != b for a, b in zip(*alignment.sequences, strict=True) if a in "ACGT" and b in "ACGT"
-        ]
+        columns = zip(*alignment.sequences, strict=True)
+        differs = [a != b for a, b in columns if a in "ACGT" and b in "ACGT"]
         if not differs:
             raise PhyloError("These two sequences share no site, so there is nothing to compare.")
         self.differences = np.cumsum([0, *differs]).tolist()
-        self.sites = Slider(
-            "sites", "Sites m", min(50, len(differs)), [0, *roughly_geometric(1, len(differs))]
-        )
+        stops = [0, *roughly_geometric(1, len(differs))]
+        self.sites = Slider("sites", "Sites m", min(50, len(differs)), stops)
 
     def posterior(self, sites: int, prior_mean: float) -> "LengthPosterior":
         return LengthPosterior(sites, self.differences[sites], prior_mean)
@@ -70,27 +68,27 @@ class LengthPosterior:
             lengths = grid
             logs = np.array([self.log_joint(d) for d in lengths.tolist()]) + np.log(lengths)
             first, last = np.flatnonzero(logs > logs.max() - 20)[[0, -1]]
-            grid = np.geomspace(
-                lengths[max(first - 1, 0)], lengths[min(last + 1, len(lengths) - 1)], 300
-            )
+            shortest = lengths[max(first - 1, 0)]
+            longest = lengths[min(last + 1, len(lengths) - 1)]
+            grid = np.geomspace(shortest, longest, 300)
         mass = np.exp(logs - logs.max())
-        return (
-            lengths,
-            mass / mass.sum(),
-            logs.max() + math.log(mass.sum() * math.log(lengths[1] / lengths[0])),
-        )
+        spacing = math.log(lengths[1] / lengths[0])
+        return lengths, mass / mass.sum(), logs.max() + math.log(mass.sum() * spacing)
 
     @property
     def log_evidence(self) -> float:
-        return self._integrated[2]
+        _, _, log_evidence = self._integrated
+        return log_evidence
 
     @property
     def mean(self) -> float:
-        return float(self._integrated[0] @ self._integrated[1])
+        lengths, mass, _ = self._integrated
+        return float(lengths @ mass)
 
     @property
     def sd(self) -> float:
-        return math.sqrt((self._integrated[0] - self.mean) ** 2 @ self._integrated[1])
+        lengths, mass, _ = self._integrated
+        return math.sqrt((lengths - self.mean) ** 2 @ mass)
 
     def quantile(self, share: float) -> float:
         lengths, mass, _ = self._integrated

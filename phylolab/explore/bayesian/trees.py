@@ -18,13 +18,14 @@ from ...datasets import load
 from ...draw.axes import Axes
 from ...draw.picture import Box, Picture
 from ...draw.tables import table, working
-from ...draw.text import SMALL, fixed, formula, number, number_from_log, shortened
+from ...draw.text import SMALL, Text, fixed, formula, number, number_from_log, shortened
 from ...draw.trees import TreeView
 from ...methods.exact_posterior import MOST_SITES, exact_posterior
 from ...methods.metropolis import Proposal, Step, metropolis_steps
 from ...methods.proposals import multiply_one_branch, random_nni, suitable_width
 from ...methods.tree_sampler import tree_log_posterior
 from ..kit import Button, Choice, Explorer, Frame, Scene, Slider, State, reproducible, roughly_geometric
+from ..small_trees import quartet
 from . import bugs
 
 ONE_BY_ONE = 20
@@ -50,9 +51,8 @@ def _partner(tree: Tree) -> int:
 def _tidied(tree: Tree) -> Tree:
     """Return the same unrooted tree with leaf 0 on top, so that it does not jump about between steps."""
     partner = _partner(tree)
-    others = tuple(leaf for leaf in (1, 2, 3) if leaf != partner)
-    children = [(), (), (), (), others, (0, partner, INNER)]
-    return Tree.assemble(5, children, dict(enumerate(tree.leaf_names)), tree.lengths)
+    others = [leaf for leaf in (1, 2, 3) if leaf != partner]
+    return quartet([0, partner, *others], tree.leaf_names, tree.lengths)
 
 
 def _share(hits: Array) -> str:
@@ -74,11 +74,11 @@ class Run:
     """A chain that is run only as far as it has been looked at."""
 
     def __init__(self, alignment: Alignment, prior_mean: float, no_hastings: bool, seed: int) -> None:
-        rng, log_posterior = Random(seed), tree_log_posterior(alignment, JC69(), prior_mean)
+        rng = Random(seed)
+        log_posterior = tree_log_posterior(alignment, JC69(), prior_mean)
         self.start = random_tree(alignment.names, rng, prior_mean)
-        propose = bugs.maybe_without_hastings(
-            partial(_plain_moves, sites=alignment.n_sites), no_hastings
-        )
+        moves = partial(_plain_moves, sites=alignment.n_sites)
+        propose = bugs.maybe_without_hastings(moves, no_hastings)
         self._walk = metropolis_steps(self.start, log_posterior, propose, rng)
         self.steps: dict[int, Step[Tree]] = {}  # only those that the schedule shows
         self._records = np.array([[_partner(self.start), self.start.total_length, 0]])
@@ -111,10 +111,11 @@ class TreeMetropolis(Scene):
     def __init__(self, alignment: Alignment) -> None:
         if len(alignment.names) != 4:
             raise PhyloError(
-                "This explorer takes four sequences: choose them with alignment.subset(names). For "
-                "more, use pl.explore.chains."
+                "This explorer takes four sequences: choose them with alignment.subset(names). "
+                "For more, use pl.explore.chains."
             )
-        self.alignment, names = alignment, alignment.names
+        self.alignment = alignment
+        names = alignment.names
         self.splits: list[Split] = [split_of([names[0], partner], names) for partner in names[1:]]
         self.run = partial(_shared_run, alignment)
         self.exact = lru_cache(partial(exact_posterior, alignment))
@@ -126,7 +127,8 @@ class TreeMetropolis(Scene):
         return f"Iteration {SCHEDULE[state.step]:,}"
 
     def draw(self, state: State) -> Frame:
-        n, run = SCHEDULE[state.step], self.run(state.prior_mean, state.no_hastings, state.seed)
+        n = SCHEDULE[state.step]
+        run = self.run(state.prior_mean, state.no_hastings, state.seed)
         topologies, lengths, accepted = run.until(n)
         samples = topologies[1:][bugs.counted_steps(accepted[1:], state.burn_in, state.skip_rejected)]
         shares = [_share(samples == topology) for topology in (1, 2, 3)]
@@ -137,32 +139,28 @@ class TreeMetropolis(Scene):
         self.trees(picture, panels, run.start, step)
         exact = self.tally(picture, tally, shares, state, topologies[-1])
         left, right = picture.bands[1].columns(1, 1, gap=10)
-        for box, values, y_range, title, names in (
+        graphs = [
             (left, topologies, (0.6, 3.4), "Topology", ["1", "2", "3"]),
             (right, lengths, (0, 1.1 * lengths.max()), "Tree length: the sum of all five branches", []),
-        ):
-            axes = Axes(
-                picture, box, (0, max(n, 20)), y_range, "iteration", title, whole_x=True, y_names=names
-            )
+        ]
+        for box, values, y_range, title, names in graphs:
+            x_range = 0, max(n, 20)
+            axes = Axes(picture, box, x_range, y_range, "iteration", title, whole_x=True, y_names=names)
             axes.shade(0, state.burn_in, "rule")
             axes.trace(np.arange(n + 1), values, "blue")
             axes.dot(n, values[-1])
-        line = formula("r = posterior ratio × Hastings factor.  Accept if a uniform u is below r.")
-        if step:
-            heights = number_from_log(min(step.log_new - step.log_old, 500))
-            verdict = "accept" if step.accepted else "reject"
-            rule = "r = posterior ratio × Hastings = $ × $ = *$*      u = $, so *$*"
-            line = formula(
-                rule,
-                heights,
-                math.exp(step.proposal.log_hastings),
-                step.ratio,
-                fixed(step.u, 3),
-                verdict,
-            )
-        working(picture, picture.bands[2], line)
+        working(picture, picture.bands[2], self.ratio(step))
         summary = f"after {n} iterations the shares are {', '.join(shares)} (exact {', '.join(exact)})"
         return Frame(picture, self.caption(state, n, step), summary)
+
+    def ratio(self, step: Step[Tree] | None) -> Text:
+        if step is None:
+            return formula("r = posterior ratio × Hastings factor.  Accept if a uniform u is below r.")
+        heights = number_from_log(min(step.log_new - step.log_old, 500))
+        hastings = math.exp(step.proposal.log_hastings)
+        verdict = "accept" if step.accepted else "reject"
+        rule = "r = posterior ratio × Hastings = $ × $ = *$*      u = $, so *$*"
+        return formula(rule, heights, hastings, step.ratio, fixed(step.u, 3), verdict)
 
     def trees(self, picture: Picture, panels: list[Box], start: Tree, step: Step[Tree] | None) -> None:
         trees = [_tidied(tree) for tree in ([step.old, step.proposal.state] if step else [start])]
@@ -172,11 +170,12 @@ class TreeMetropolis(Scene):
         span = max(
             tree.lengths[k] + tree.lengths[tree.parents[k]] for tree in trees for k in tree.leaves
         )
-        held = int(bool(step and step.accepted))
+        held = 1 if step and step.accepted else 0
+        labels = ["Before", "Proposed"] if step else ["Start"]
         for i, (tree, panel) in enumerate(zip(trees, panels, strict=False)):
             heading, body = panel.inset(10, 2, 4, 4).rows(1, 4.5)
-            picture.rect(panel, "panel", "ink" * (i == held), 1.5, 6)
-            title = ["Before" if step else "Start", "Proposed"][i] + f": topology {_partner(tree)}"
+            picture.rect(panel, "panel", "ink" if i == held else "", 1.5, 6)
+            title = f"{labels[i]}: topology {_partner(tree)}"
             picture.text((heading.x, heading.centre[1]), title, size=SMALL, bold=True)
             view = TreeView(
                 picture, tree, body, to_scale=True, node_size=(4, 0), name_room=80, span=span
@@ -187,36 +186,30 @@ class TreeMetropolis(Scene):
     def tally(
         self, picture: Picture, box: Box, shares: list[str], state: State, current: int
     ) -> list[str]:
-        exact = ["–"] * 3
-        if self.alignment.n_sites <= MOST_SITES:
-            exact = ["?"] * 3  # at first, so that the reader can predict
-        if self.alignment.n_sites <= MOST_SITES and state.step > ONE_BY_ONE:
+        if self.alignment.n_sites > MOST_SITES:
+            exact = ["–"] * 3
+        elif state.step <= ONE_BY_ONE:
+            exact = ["?"] * 3  # so that the reader can predict
+        else:
             exact = [fixed(self.exact(state.prior_mean)[split], 3) for split in self.splits]
         first, *others = (shortened(name, 52) for name in self.alignment.names)
         rows = [[f"{i + 1}: {first} + {other}", shares[i], exact[i]] for i, other in enumerate(others)]
-        table(
-            picture,
-            box,
-            [["Topology", "sampled", "exact"], *rows],
-            [1.75, 1.6, 0.75],
-            active=[(current, 1)],
-        )
+        heading = ["Topology", "sampled", "exact"]
+        table(picture, box, [heading, *rows], [1.75, 1.6, 0.75], active=[(current, 1)])
         return exact
 
     def caption(self, state: State, n: int, step: Step[Tree] | None) -> str:
         if step is None:
             return (
-                "The chain starts from a random tree. Each iteration proposes one small change, to a "
-                "length or to the topology."
+                "The chain starts from a random tree. "
+                "Each iteration proposes one small change, to a length or to the topology."
             )
         if n > ONE_BY_ONE:
             return f"After {n:,} iterations. {self.verdict(state, n)}"
         move = "An NNI swaps two leaves across the inner branch, and keeps every length."
         if step.proposal.kind != "NNI":
-            old, new = (tree.lengths for tree in (step.old, step.proposal.state))
-            c = next(
-                (after / before for before, after in zip(old, new, strict=True) if before != after), 1
-            )
+            lengths = zip(step.old.lengths, step.proposal.state.lengths, strict=True)
+            c = next((new / old for old, new in lengths if old != new), 1)
             move = f"The bold branch is multiplied by c = {number(c)}."
         fate = (
             "Accepted, so the chain moves to the new tree" if step.accepted else "Rejected, so it stays"
@@ -230,8 +223,8 @@ class TreeMetropolis(Scene):
             )
         if state.skip_rejected:
             return (
-                "With only accepted moves counted, the trees where the chain lingers get too small a "
-                "share."
+                "With only accepted moves counted, "
+                "the trees where the chain lingers get too small a share."
             )
         verdict = "The share of them spent in each topology estimates its posterior probability."
         if n >= 1000:

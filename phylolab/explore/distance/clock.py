@@ -62,33 +62,30 @@ class Clock(Scene):
         span = max(depth for tree in trees for depth, _ in layout.rectangular(tree, to_scale=True))
 
         picture = Picture(24 + max(190, 26 * truth.n_leaves), 20, 60)
-        right, names = [], ["The true tree", "UPGMA", "Neighbor joining"]
-        for tree, name, panel in zip(
-            trees, names, picture.bands[0].columns(1, 1, 1, gap=14), strict=True
-        ):
-            false = [
-                k for k in tree.inner_nodes[:-1] if self.contradicts(frozenset(names_of(tree, k)), truth)
-            ]
+        right = []
+        names = ["The true tree", "UPGMA", "Neighbor joining"]
+        panels = picture.bands[0].equal_columns(3, gap=14)
+        for tree, name, panel in zip(trees, names, panels, strict=True):
+            false = [k for k in tree.inner_nodes[:-1] if self.contradicts(names_of(tree, k), truth)]
             right.append(not false)
             title = name if tree is truth else f"{name}: {'wrong' if false else 'right'}"
             box = titled(picture, panel, title, "accent" if false else "ink")
             view = TreeView(picture, tree, box, to_scale=True, node_size=(4, 0), name_room=70, span=span)
-            view.branches(state.fast if tree is truth else false)
-            view.flag(false)
-            view.leaves(
-                active=state.fast if tree is truth else (), click="speed it up, or not" * (tree is truth)
-            )
             if tree is truth:
+                view.branches(state.fast)
+                view.leaves(active=state.fast, click="speed it up, or not")
                 view.scale_bar(picture.bands[1].centre[1])
+            else:
+                view.branches(false)
+                view.flag(false)
+                view.leaves()
 
         clocklike, trio = self.condition(matrix, 3)
-        lines = [trio, self.condition(matrix, 4)[1]]
-        working(picture, picture.bands[2], *lines)
-        summary = (
-            f"at speed {state.speed:g} UPGMA is {'right' if right[1] else 'wrong'}, and NJ "
-            f"{'right' if right[2] else 'wrong'}"
-        )
-        return Frame(picture, self.caption(state, truth, clocklike, right[1]), summary)
+        _, foursome = self.condition(matrix, 4)
+        working(picture, picture.bands[2], trio, foursome)
+        _, by_upgma, by_nj = ("right" if is_right else "wrong" for is_right in right)
+        summary = f"at speed {state.speed:g} UPGMA is {by_upgma}, and NJ {by_nj}"
+        return Frame(picture, self.caption(state, truth, clocklike, by_upgma == "right"), summary)
 
     def condition(self, matrix: DistanceMatrix, size: int) -> tuple[bool, Text]:
         """Return whether the three- or four-point condition holds, and the worst case, worked."""
@@ -101,19 +98,21 @@ class Clock(Scene):
         holds = most - middle < 1e-9
         what, name = ("Distances among", "three") if size == 3 else ("Sums for", "four")
         sign, verdict = ("=", "holds") if holds else ("≠", "fails")
-        names = ", ".join(map(self.short.__getitem__, taxa))
+        names = ", ".join(self.short[taxon] for taxon in taxa)
         template = "$ $:   $,  *$ $ $*,  so the $-point condition $"
         return holds, formula(template, what, names, least, middle, sign, most, name, verdict)
 
-    def contradicts(self, group: frozenset[str], truth: Tree) -> bool:
+    def contradicts(self, names: list[str], truth: Tree) -> bool:
+        group = frozenset(names)
         return any(group & clade and not (group <= clade or clade <= group) for clade in clades(truth))
 
     def caption(self, state: State, truth: Tree, clocklike: bool, right: bool) -> str:
         depths = [depth for depth, _ in layout.rectangular(truth, to_scale=True)[: truth.n_leaves]]
         if clocklike and max(depths) - min(depths) > 1e-9:
             return (
-                "The clock is broken, but no distance shows it: a clock with its root somewhere else "
-                "would give the very same ones. So UPGMA misplaces the root."
+                "The clock is broken, but no distance shows it: "
+                "a clock with its root somewhere else would give the very same ones. "
+                "So UPGMA misplaces the root."
             )
         if clocklike:
             return (
@@ -122,11 +121,12 @@ class Clock(Scene):
             )
         if right:
             return (
-                "The clock is broken. UPGMA still has the right clades, but it levels the leaves, so "
-                "its lengths are wrong."
+                "The clock is broken. "
+                "UPGMA still has the right clades, but it levels the leaves, so its lengths are wrong."
             )
         fast = in_words([self.tree.leaf_names[leaf] for leaf in sorted(state.fast)]) or "a long branch"
         return (
-            f"UPGMA mistakes the fast change of {fast} for an early parting, and makes a false clade "
-            "(ringed). The distances still fit a tree exactly, so neighbor joining finds it."
+            f"UPGMA mistakes the fast change of {fast} for an early parting, "
+            "and makes a false clade (ringed). "
+            "The distances still fit a tree exactly, so neighbor joining finds it."
         )

@@ -9,9 +9,9 @@ from types import MappingProxyType
 from ...core.distance_matrix import DistanceMatrix
 from ...core.errors import require_types
 from ...draw.axes import round_step
-from ...draw.picture import Box, Picture, Target
-from ...draw.tables import Cell, table
-from ...draw.text import SMALL, Span, Text, abbreviations, fixed, shortened
+from ...draw.picture import Box, Picture, Point, Target
+from ...draw.tables import Cell, literal, table
+from ...draw.text import SMALL, Text, abbreviations, fixed, shortened
 from ..inputs import require_at_most
 from ..kit import Changes, Control, Scene, Slider, State, evenly
 
@@ -19,9 +19,14 @@ from ..kit import Changes, Control, Scene, Slider, State, evenly
 def from_pairs(names: Sequence[str], distances: Sequence[float]) -> DistanceMatrix:
     """Return a matrix from its upper triangle, row by row."""
     upper = dict(zip(itertools.combinations(names, 2), distances, strict=True))
-    return DistanceMatrix(
-        names, [[upper.get((a, b), upper.get((b, a), 0)) for b in names] for a in names]
-    )
+    values = [[upper.get((a, b), upper.get((b, a), 0)) for b in names] for a in names]
+    return DistanceMatrix(names, values)
+
+
+def _decimal_places(largest: float) -> int:
+    if largest < 2:
+        return 3
+    return 2 if largest < 30 else 1
 
 
 class OnMatrix(Scene):
@@ -31,19 +36,20 @@ class OnMatrix(Scene):
     def __init__(self, matrix: DistanceMatrix, least: int, most: int) -> None:
         require_types((matrix, DistanceMatrix))
         require_at_most(len(matrix.names), most, least)
-        self.n, self.names, self.values = len(matrix.names), matrix.names, matrix.values
+        self.names, self.values = matrix.names, matrix.values
+        self.n = len(self.names)
         largest = self.values.max() or 1
         if not 0.05 <= largest < 100:  # or the numbers would not fit their cells
             factor = 10.0 ** -math.floor(math.log10(largest))
-            self.values, largest = self.values * factor, largest * factor
+            self.values = self.values * factor
+            largest *= factor
             self.title = f"{self.title} (distances × {factor:g})"
-        self.places = 3 if largest < 2 else 2 if largest < 30 else 1
+        self.places = _decimal_places(largest)
 
         short = abbreviations(self.names, 46)
-        if short[0] == "1":
-            self.hint += (
-                " " + ", ".join(f"{i}: {shortened(n, 200)}" for i, n in enumerate(self.names, 1)) + "."
-            )
+        if short[0] == "1":  # the names were too alike, and have been numbered
+            key = ", ".join(f"{i}: {shortened(name, 200)}" for i, name in enumerate(self.names, 1))
+            self.hint += f" {key}."
         self.labels = short + [letter for letter in "uvwxyzkmnpqs" if letter not in short]  # by node
         self.clicked = {"edits": MappingProxyType({}), "cell": (0, 1), **self.clicked}
         step = round_step(largest / 40)
@@ -85,14 +91,18 @@ class OnMatrix(Scene):
 
         `last` is one more column, heading included. A smaller table keeps the same size of cell.
         """
-        size, extra = len(nodes), bool(last)
-        width, height = min(box.width / (self.n + 1 + extra), 64), box.height / (self.n + 1)
-        heads: list[Text] = [[Span(self.labels[k])] for k in nodes]
-        rows = [
-            ["", *heads],
-            *([heads[i], *(text(i, j) * (i != j) for j in range(size))] for i in range(size)),
-        ]
-        pairs = itertools.permutations(range(size), 2)
+        size = len(nodes)
+        extra = 1 if last else 0
+        width = min(box.width / (self.n + 1 + extra), 64)
+        height = box.height / (self.n + 1)
+        heads = [literal(self.labels[k]) for k in nodes]
+        rows: list[list[Text]] = [["", *heads]]
+        for i, head in enumerate(heads):
+            rows.append([head, *("" if i == j else text(i, j) for j in range(size))])
+        clicks = {}
+        for i, j in itertools.permutations(range(size), 2):
+            if click := target(nodes[i], nodes[j]):
+                clicks[i + 1, j + 1] = click
         picture.rect(Box(box.x + width, box.y + height, size * width, size * height), "panel")
         table(
             picture,
@@ -100,7 +110,7 @@ class OnMatrix(Scene):
             [[*row, *last[i : i + 1]] for i, row in enumerate(rows)],
             active=[(i + 1, j + 1) for i, j in active],
             linked=[(i + 1, j + 1) for i, j in linked],
-            clicks={(i + 1, j + 1): click for i, j in pairs if (click := target(nodes[i], nodes[j]))},
+            clicks=clicks,
             size=SMALL,
         )
         return lambda i, j: Box(box.x + (j + 1) * width, box.y + (i + 1) * height, width, height)
@@ -119,3 +129,9 @@ class OnMatrix(Scene):
             for i, j in itertools.permutations(map(nodes.index, state.cell)):
                 box = cell(i, j).inset(12, 0, 12, 3)
                 picture.line([(box.x, box.bottom), (box.right, box.bottom)], "blue", 2.5)
+
+    def junction(self, picture: Picture, at: Point, k: int) -> None:
+        """Draw an inner node, with its letter."""
+        x, y = at
+        picture.dot(at, 10, "paper", "ink")
+        picture.text((x, y - 1), self.labels[k], anchor="middle", size=SMALL)

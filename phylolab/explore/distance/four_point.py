@@ -12,6 +12,7 @@ from ...draw.text import SMALL, formula
 from ...draw.trees import UnrootedView
 from ...methods import additivity
 from ..kit import Explorer, Frame, State, reproducible
+from ..small_trees import quartet
 from .editable import OnMatrix, from_pairs
 
 EXAMPLE = from_pairs("ABCD", [0.3, 0.5, 0.6, 0.6, 0.5, 0.9])
@@ -33,9 +34,7 @@ class FourPoint(OnMatrix):
         pairings = [[(self.names.index(a), self.names.index(b)) for a, b in pairing] for pairing in sums]
         least, middle, most = sums.values()
         (w, x), (y, z) = pairings[0]
-        tree = Tree.assemble(
-            5, [(), (), (), (), (y, z), (w, x, 4)], dict(enumerate(self.labels[:4])), [1] * 6
-        )
+        tree = quartet((w, x, y, z), self.labels[:4])
 
         picture = Picture(150, 170)
         left, right = picture.bands[0].columns(1, 1.5, gap=10)
@@ -44,9 +43,9 @@ class FourPoint(OnMatrix):
             picture, box, range(4), lambda a, b: self.number(matrix.values[a, b]), target=self.editing
         )
         self.underline(picture, state, range(4), cell)
-        a, b, c, gap, inner = map(
-            self.number, (least, middle, most, most - middle, (middle + most) / 4 - least / 2)
-        )
+        a, b, c = map(self.number, (least, middle, most))
+        gap = self.number(most - middle)
+        inner = self.number((middle + most) / 4 - least / 2)
         working(
             picture,
             right.inset(top=24),
@@ -54,42 +53,44 @@ class FourPoint(OnMatrix):
             formula("Inner branch = (their mean − the least) / 2"),
             formula("   = ($ − $) / 2 = *$*", self.number((middle + most) / 2), a, inner),
         )
-        for panel, pairs, total in zip(
-            picture.bands[1].columns(1, 1, 1, gap=10), pairings, (a, b, c), strict=True
-        ):
+        panels = picture.bands[1].equal_columns(3, gap=10)
+        for panel, pairs, total in zip(panels, pairings, (a, b, c), strict=True):
             self.paths(picture, panel, tree, pairs)
             terms = (self.number(matrix.values[pair]) for pair in pairs)
-            picture.text(
-                (panel.centre[0], panel.bottom - 16),
-                formula("$ + $ = *$*", *terms, total),
-                anchor="middle",
-            )
+            line = formula("$ + $ = *$*", *terms, total)
+            picture.text((panel.centre[0], panel.bottom - 16), line, anchor="middle")
 
         split = f"{self.labels[w]} with {self.labels[x]}"
-        if gap != "0":
-            guess = f"The best guess pairs {split}, which has the least sum."
-            caption = "The two larger sums differ, so no tree has exactly these distances. "
-            caption += guess if a != b else "Two pairings tie for the least sum."
-        elif short_cut := self.short_cut(matrix):
-            caption = (
-                f"The two larger sums are equal, but the way from {short_cut[0]} to {short_cut[2]} is "
-                f"shorter through {short_cut[1]}. Only a negative branch for {short_cut[1]} could do "
-                "that."
-            )
-        elif a == b:
-            caption = "All three sums are equal. The inner branch has length 0, so the tree is a star."
-        else:
-            caption = (
-                "The two larger sums are equal, as on any tree: each crosses the inner branch twice. "
-                f"The least misses it, and so pairs {split}."
-            )
+        caption = self.caption(matrix, split, additive=gap == "0", tied=a == b)
         return Frame(picture, caption, f"the sums are {a}, {b} and {c}")
+
+    def caption(self, matrix: DistanceMatrix, split: str, additive: bool, tied: bool) -> str:
+        if not additive:
+            caption = "The two larger sums differ, so no tree has exactly these distances."
+            if tied:
+                return f"{caption} Two pairings tie for the least sum."
+            return f"{caption} The best guess pairs {split}, which has the least sum."
+        if short_cut := self.short_cut(matrix):
+            start, through, end = short_cut
+            return (
+                "The two larger sums are equal, "
+                f"but the way from {start} to {end} is shorter through {through}. "
+                f"Only a negative branch for {through} could do that."
+            )
+        if tied:
+            return "All three sums are equal. The inner branch has length 0, so the tree is a star."
+        return (
+            "The two larger sums are equal, as on any tree: each crosses the inner branch twice. "
+            f"The least misses it, and so pairs {split}."
+        )
 
     def short_cut(self, matrix: DistanceMatrix) -> list[str]:
         """Return three taxa that break the triangle inequality, with the go-between in the middle."""
-        d, trios = matrix.values, itertools.permutations(range(4), 3)
-        found = ((i, k, j) for i, k, j in trios if d[i, k] + d[k, j] < d[i, j] - 1e-9)
-        return [self.labels[taxon] for taxon in next(found, ())]
+        d = matrix.values
+        for i, k, j in itertools.permutations(range(4), 3):
+            if d[i, k] + d[k, j] < d[i, j] - 1e-9:
+                return [self.labels[taxon] for taxon in (i, k, j)]
+        return []
 
     def paths(self, picture: Picture, panel: Box, tree: Tree, pairs: Pairs) -> None:
         picture.rect(panel, "panel", radius=6)

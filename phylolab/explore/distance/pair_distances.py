@@ -10,13 +10,18 @@ from ...core.alignment import Alignment
 from ...core.arrays import Array
 from ...datasets import load
 from ...draw.picture import Box, Picture
-from ...draw.tables import table, working
-from ...draw.text import SMALL, Span, Text, abbreviations, fixed, formula, in_words, shortened
+from ...draw.tables import literal, table, working
+from ...draw.text import SMALL, Text, abbreviations, fixed, formula, in_words, shortened
 from ...methods.distances import alignment_scores, jc69_distance
 from ..inputs import own_alignment, require_dna
 from ..kit import Changes, Choice, Explorer, Frame, Scene, Slider, State, reproducible, roughly_geometric
 
 WINDOW = 30
+REMARKS = {
+    "p": "Only the count is kept: the matrix forgets which sites differ.",
+    "JC69": "The correction adds the changes that later ones have hidden, so d is never less than p.",
+    "score": "A score measures likeness, so it runs the opposite way to a distance.",
+}
 
 
 @reproducible
@@ -31,16 +36,17 @@ class PairDistances(Scene):
 
     def __init__(self, alignment: Alignment) -> None:
         require_dna(alignment.alphabet)
-        self.alignment, self.n, sites = alignment, len(alignment.names), alignment.n_sites
+        self.alignment = alignment
+        self.n, sites = len(alignment.names), alignment.n_sites
         self.pairs = list(itertools.combinations(range(self.n), 2))
         self.certain = alignment.alphabet.indicators[alignment.codes].sum(axis=2) == 1
-        self.counts = lru_cache(self.counted)
+        self.counts = lru_cache(self._counts)
         self.controls = [
             Slider("sites", "Sites read", min(WINDOW, sites), roughly_geometric(min(10, sites), sites)),
             Choice("measure", "Measure", "p", ("p", "JC69", "score")),
         ]
 
-    def counted(self, sites: int) -> list[Array]:
+    def _counts(self, sites: int) -> list[Array]:
         """Return the matches, mismatches, gaps and score of every pair."""
         part = self.alignment.sites(1, sites)
         return [*(alignment_scores(part, *only) for only in np.eye(3)), alignment_scores(part)]
@@ -75,55 +81,42 @@ class PairDistances(Scene):
         return d, [*lines, formula("d = −¾ ln(1 − 4p / 3) = *$*", d)]
 
     def draw(self, state: State) -> Frame:
-        (i, j), names = self.pairs[state.step], self.alignment.names
+        i, j = self.pairs[state.step]
         picture = Picture(18 + 23 * self.n + 22, 26 * (max(self.n, 3) + 1))
         self.rows(picture, picture.bands[0], state, (i, j))
         left, right = picture.bands[1].columns(1.25, 1, gap=14)
-        heads: list[Text] = [[Span(name)] for name in abbreviations(names, 54)]
-        rows: list[list[Text]] = [["", *heads], *([head, *[""] * self.n] for head in heads)]
-        for number, (a, b) in enumerate(self.pairs):
-            value = (
-                self.measured(state, a, b)[0].replace("undefined", "none")
-                if number <= state.step
-                else "?"
-            )
-            rows[a + 1][b + 1] = rows[b + 1][a + 1] = value
-        clicks = {
-            (a + 1, b + 1): (("cell", k), f"{names[a]} and {names[b]}")
-            for k, (a, b) in enumerate(self.pairs)
-        }
-        picture.rect(left.inset(left.width / (self.n + 1), 26), "panel")
-        table(picture, left, rows, active=[(i + 1, j + 1), (j + 1, i + 1)], clicks=clicks, size=SMALL)
+        self.matrix(picture, left, state)
         value, lines = self.measured(state, i, j)
         working(picture, right.inset(top=26), *lines, *[""] * (3 - len(lines)))
-        remark = {
-            "p": "Only the count is kept: the matrix forgets which sites differ.",
-            "JC69": (
-                "The correction adds the changes that later ones have hidden, so d is never less than p."
-            ),
-            "score": "A score measures likeness, so it runs the opposite way to a distance.",
-        }[state.measure]
-        pair = in_words([names[i], names[j]])
-        shown = f" The first {WINDOW} are shown." * (state.sites > WINDOW)
-        return Frame(
-            picture,
-            f"{pair}, over {state.sites:,} sites.{shown} {remark}",
-            f"{state.measure} for {pair} is {value}",
-        )
+        pair = in_words([self.alignment.names[i], self.alignment.names[j]])
+        shown = f" The first {WINDOW} are shown." if state.sites > WINDOW else ""
+        caption = f"{pair}, over {state.sites:,} sites.{shown} {REMARKS[state.measure]}"
+        return Frame(picture, caption, f"{state.measure} for {pair} is {value}")
+
+    def matrix(self, picture: Picture, box: Box, state: State) -> None:
+        names = self.alignment.names
+        heads = [literal(name) for name in abbreviations(names, 54)]
+        rows: list[list[Text]] = [["", *heads], *([head, *[""] * self.n] for head in heads)]
+        clicks = {}
+        for step, (a, b) in enumerate(self.pairs):
+            value = self.measured(state, a, b)[0] if step <= state.step else "?"
+            rows[a + 1][b + 1] = rows[b + 1][a + 1] = value.replace("undefined", "none")
+            clicks[a + 1, b + 1] = ("cell", step), f"{names[a]} and {names[b]}"
+        i, j = self.pairs[state.step]
+        picture.rect(box.inset(box.width / (self.n + 1), 26), "panel")
+        table(picture, box, rows, active=[(i + 1, j + 1), (j + 1, i + 1)], clicks=clicks, size=SMALL)
 
     def rows(self, picture: Picture, box: Box, state: State, pair: tuple[int, int]) -> None:
         sites = range(min(state.sites, WINDOW))
         xs = [box.x + 140 + 23 * site for site in sites]
         for site in sites[4::5]:
             picture.text((xs[site], box.y + 8), str(site + 1), "muted", "middle", SMALL)
-        for row, (name, sequence) in enumerate(
-            zip(self.alignment.names, self.alignment.sequences, strict=True)
-        ):
-            y, chosen = box.y + 30 + 23 * row, row in pair
-            picture.text(
-                (box.x + 122, y), shortened(name, 108), "ink" if chosen else "muted", "end", bold=chosen
-            )
-            for x, base in zip(xs, sequence, strict=False):
+        for row, name in enumerate(self.alignment.names):
+            y = box.y + 30 + 23 * row
+            chosen = row in pair
+            colour = "ink" if chosen else "muted"
+            picture.text((box.x + 122, y), shortened(name, 108), colour, "end", bold=chosen)
+            for x, base in zip(xs, self.alignment.sequences[row], strict=False):
                 if chosen:
                     picture.chip((x, y), base, 20)
                 else:

@@ -26,10 +26,8 @@ class Upgma(OnMatrix):
 
     def schedule(self) -> list[tuple[int, int]]:
         """Return each step's round, and how many of that round's new distances are known."""
-        return [
-            (0, -1),
-            *((done, known) for done in range(self.n - 1) for known in range(self.n - done - 1)),
-        ]
+        merging = [(done, known) for done in range(self.n - 1) for known in range(self.n - done - 1)]
+        return [(0, -1), *merging]  # at first, not even the pair is known
 
     def steps(self, state: State) -> int:
         return len(self.schedule())
@@ -38,10 +36,13 @@ class Upgma(OnMatrix):
         return self.n + 1 if self.n > 3 else 2
 
     def draw(self, state: State) -> Frame:
-        rounds, (done, known) = list(merges(self.matrix(state))), self.schedule()[state.step]
-        merge, k = rounds[done], self.n + done
+        rounds = list(merges(self.matrix(state)))
+        done, known = self.schedule()[state.step]
+        merge = rounds[done]
+        k = self.n + done
         i, j = merge.closest[0]
-        members, heights = [[leaf] for leaf in range(self.n)], [0.0] * self.n
+        members = [[leaf] for leaf in range(self.n)]
+        heights = [0.0] * self.n
         for each in rounds:
             members.append([leaf for node in each.branches for leaf in members[node]])
             heights.append(each.d[tuple(each.closest[0])] / 2)
@@ -56,18 +57,23 @@ class Upgma(OnMatrix):
             box,
             merge.nodes,
             lambda a, b: self.number(merge.d[a, b]),
-            active=[(i, j), (j, i)] * (known == 0),
+            active=[(i, j), (j, i)] if known == 0 else [],
             linked=[] if other is None else [(i, other), (j, other)],
             target=self.editing,
         )
         self.underline(picture, state, merge.nodes, cell)
         if known >= 0 and others:
-            self.shrunk(
-                picture, titled(picture, right, "After the merge"), merge, k, others[known:], other
-            )
-        self.dendrogram(picture, picture.bands[1], rounds[: done + (known >= 0)], members, heights)
+            box = titled(picture, right, "After the merge")
+            self.shrunk(picture, box, merge, k, others[known:], other)
+        made = rounds[: done + 1] if known >= 0 else []
+        self.dendrogram(picture, picture.bands[1], made, members, heights)
 
-        line, caption = self.explained(merge, k, members, known, other)
+        if known < 0:
+            line, caption = self.start()
+        elif other is None:
+            line, caption = self.merging(merge, k, members)
+        else:
+            line, caption = self.averaging(merge, k, members, other)
         working(picture, picture.bands[2], line)
         summary = "merges at heights " + ", ".join(f"{height:.4g}" for height in heights[self.n :])
         return Frame(picture, caption, summary)
@@ -83,9 +89,8 @@ class Upgma(OnMatrix):
             return "?" if i in (a, b) and old_rows[a + b - i] in unknown else self.number(d[a, b])
 
         active = [] if other is None else [(i, old_rows.index(other)), (old_rows.index(other), i)]
-        self.grid(
-            picture, box, [k if row == i else merge.nodes[row] for row in old_rows], text, active=active
-        )
+        nodes = [k if row == i else merge.nodes[row] for row in old_rows]
+        self.grid(picture, box, nodes, text, active=active)
 
     def dendrogram(
         self,
@@ -95,7 +100,8 @@ class Upgma(OnMatrix):
         members: list[list[int]],
         heights: list[float],
     ) -> None:
-        area, top = box.inset(70, 0, 110, 26), heights[-1] or 1
+        area = box.inset(70, 0, 110, 26)
+        top = heights[-1] or 1
         xs = [area.right - area.width * height / top for height in heights]
         ys = [area.y + 22 * (members[-1].index(leaf) + 0.5) for leaf in range(self.n)]
         picture.line([(area.x, area.bottom + 2), (area.right, area.bottom + 2)], "rule", 1.5)
@@ -115,62 +121,41 @@ class Upgma(OnMatrix):
             picture.line([(xs[a], ys[a]), (xs[k], ys[a]), (xs[k], ys[b]), (xs[b], ys[b])], *style)
         named: list[int] = []
         for k in reversed(range(self.n, len(ys))):
-            if all(
-                abs(xs[k] - xs[i]) > 20 or abs(ys[k] - ys[i]) > 20 for i in named
-            ):  # ties can coincide
+            crowded = any(abs(xs[k] - xs[i]) <= 20 and abs(ys[k] - ys[i]) <= 20 for i in named)
+            if not crowded:  # tied merges can coincide
                 named.append(k)
-                picture.dot((xs[k], ys[k]), 10, "paper", "ink")
-                picture.text((xs[k], ys[k] - 1), self.labels[k], anchor="middle", size=SMALL)
+                self.junction(picture, (xs[k], ys[k]), k)
 
-    def explained(
-        self, merge: Merge, k: int, members: list[list[int]], known: int, other: int | None
-    ) -> tuple[Text, str]:
-        (i, j), new = merge.closest[0], self.labels[k]
-        a, b = (self.labels[node] for node in merge.branches)
-        if known < 0:
-            rule = "Merge the closest pair, at a height of half their distance. Average. Repeat."
+    def start(self) -> tuple[Text, str]:
+        return (
+            "Merge the closest pair, at a height of half their distance. Average. Repeat.",
+            "Each taxon starts as a cluster of its own, at height 0. Guess which two will merge first.",
+        )
+
+    def merging(self, merge: Merge, k: int, members: list[list[int]]) -> tuple[Text, str]:
+        a, b, new = (self.labels[node] for node in (*merge.branches, k))
+        d = merge.d[tuple(merge.closest[0])]
+        distance, height = self.number(d), self.number(d / 2)
+        line = formula("height of $ = d_{$,$} / 2 = $ / 2 = *$*", new, a, b, distance, height)
+        if len(merge.nodes) == 2:
             return (
-                rule,
-                "Each taxon starts as a cluster of its own, at height 0. Guess which two will merge "
-                "first.",
+                line,
+                f"The last two clusters meet at the root, {new}. Every leaf is equally far from it.",
             )
-        if other is None:
-            distance = merge.d[i, j]
-            line = formula(
-                "height of $ = d_{$,$} / 2 = $ / 2 = *$*",
-                new,
-                a,
-                b,
-                *map(self.number, (distance, distance / 2)),
-            )
-            if len(merge.nodes) == 2:
-                return (
-                    line,
-                    f"The last two clusters meet at the root, {new}. Every leaf is equally far from it.",
-                )
-            caption = f"{a} and {b} are the closest, so they merge into {new}, which holds "
-            caption += f"{in_words([self.labels[leaf] for leaf in members[k]], 5)}."
-            if len(merge.closest) > 1:
-                rival = in_words([self.labels[merge.nodes[row]] for row in merge.closest[1]])
-                caption += f" This is a tie with {rival}, which is broken by name."
-            return line, caption
+        held = in_words([self.labels[leaf] for leaf in members[k]], 5)
+        caption = f"{a} and {b} are the closest, so they merge into {new}, which holds {held}."
+        if len(merge.closest) > 1:
+            rival = in_words([self.labels[merge.nodes[row]] for row in merge.closest[1]])
+            caption += f" This is a tie with {rival}, which is broken by name."
+        return line, caption
+
+    def averaging(self, merge: Merge, k: int, members: list[list[int]], other: int) -> tuple[Text, str]:
+        i, j = merge.closest[0]
+        a, b, new = (self.labels[node] for node in (*merge.branches, k))
         m, n = (len(members[node]) for node in merge.branches)
-        name, terms = (
-            self.labels[merge.nodes[other]],
-            [self.number(x[other]) for x in (merge.d[i], merge.d[j], merge.d_k)],
-        )
-        line = formula(
-            "d_{$,$} = ($ × $ + $ × $) / ($ + $) = *$*",
-            new,
-            name,
-            m,
-            terms[0],
-            n,
-            terms[1],
-            m,
-            n,
-            terms[2],
-        )
+        name = self.labels[merge.nodes[other]]
+        d_i, d_j, d_k = map(self.number, (merge.d[i, other], merge.d[j, other], merge.d_k[other]))
+        line = formula("d_{$,$} = ($ × $ + $ × $) / ($ + $) = *$*", new, name, m, d_i, n, d_j, m, n, d_k)
         caption = f"The distance from {new} to {name} is the average over all their pairs of taxa. "
         if m == n:
             return line, f"{caption}{a} and {b} are the same size, so they count equally."

@@ -61,33 +61,25 @@ class Contest(Scene):
         model = JC69().with_gamma(min(state.spread**-2, 1000)) if state.spread else JC69()
         chances = column_probabilities(tree, model)
         counts = np.random.default_rng(abs(state.seed)).multinomial(state.sites, chances, TRIALS)
-        tallies = {
-            method: [int((picks == t).sum()) for t in (0, 1, 2, NO_ANSWER)]
-            for method in METHODS
-            for picks in [choices(counts, method)]
-        }
+        tallies = {}
+        for method in METHODS:
+            picks = choices(counts, method)
+            tallies[method] = [int((picks == outcome).sum()) for outcome in (0, 1, 2, NO_ANSWER)]
 
         picture = Picture(226, 22, 36, gap=6)
         left, right = picture.bands[0].columns(1, 2.5, gap=16)
         draw_true_tree(picture, left, tree, long_taxa)
-        rows = titled(
-            picture, right, f"What each method found in {TRIALS} alignments (with a 95% interval)"
-        ).rows(1, 1, 1, 1)
+        title = f"What each method found in {TRIALS} alignments (with a 95% interval)"
+        rows = titled(picture, right, title).equal_rows(len(METHODS))
         for row, (method, tally) in zip(rows, tallies.items(), strict=True):
             self.bar(picture, row, method, tally)
-        for place, (label, colour) in zip(
-            right.inset(80).columns(1.2, 1, 1, 1), OUTCOMES.items(), strict=True
-        ):
+        places = right.inset(80).columns(1.2, 1, 1, 1)
+        for place, (label, colour) in zip(places, OUTCOMES.items(), strict=True):
             picture.rect(Box(place.x, picture.bands[1].y + 3, 16, 16), colour, "muted", 0.6, 0)
             picture.text((place.x + 22, picture.bands[1].centre[1]), label, size=SMALL)
         votes = [state.sites * chances[COLUMNS.index(column)] for column in ("AACC", "ACAC", "ACCA")]
-        working(
-            picture,
-            picture.bands[2],
-            formula(
-                "Informative sites expected:   for AB|CD *$*,   for AC|BD *$*,   for AD|BC *$*", *votes
-            ),
-        )
+        line = "Informative sites expected:   for AB|CD *$*,   for AC|BD *$*,   for AD|BC *$*"
+        working(picture, picture.bands[2], formula(line, *votes))
         summary = ", ".join(f"{method} {tally[0]}" for method, tally in tallies.items())
         return Frame(picture, self.caption(tallies), f"right in {TRIALS} trials: {summary}")
 
@@ -96,28 +88,20 @@ class Contest(Scene):
         picture.text((area.x - 8, area.centre[1]), method, anchor="end")
         x = area.x
         for count, colour in zip(tally, OUTCOMES.values(), strict=True):
-            picture.rect(
-                Box(x, area.y, area.width * count / TRIALS, area.height), colour, "muted", 0.6, 0
-            )
-            x += area.width * count / TRIALS
+            length = area.width * count / TRIALS
+            picture.rect(Box(x, area.y, length, area.height), colour, "muted", 0.6, 0)
+            x += length
         low, high = share_interval(tally[0], TRIALS)
-        y, ends = area.centre[1], (area.x + area.width * low, area.x + area.width * high)
-        picture.line([(end, y) for end in ends], "ink", 2)
+        y = area.centre[1]
+        picture.line([(area.x + area.width * end, y) for end in (low, high)], "ink", 2)
         picture.dot((area.x + area.width * tally[0] / TRIALS, y), 4.5)
-        picture.text(
-            (area.right + 10, y),
-            formula("*$%* ($–$)", round(100 * tally[0] / TRIALS), round(100 * low), round(100 * high)),
-        )
+        percentages = round(100 * tally[0] / TRIALS), round(100 * low), round(100 * high)
+        picture.text((area.right + 10, y), formula("*$%* ($–$)", *percentages))
 
     def caption(self, tallies: dict[str, list[int]]) -> str:
         def those(outcomes: tuple[int, ...], least: float) -> str:
-            return in_words(
-                [
-                    method
-                    for method, tally in tallies.items()
-                    if max(tally[i] for i in outcomes) >= least * TRIALS
-                ]
-            )
+            most = {method: max(tally[i] for i in outcomes) for method, tally in tallies.items()}
+            return in_words([method for method in most if most[method] >= least * TRIALS])
 
         remarks = {
             "Nearly always right": those((0,), 0.9),
@@ -125,9 +109,9 @@ class Contest(Scene):
             "Often with no answer, from a tie or an undefined distance": those((3,), 0.3),
         }
         said = " ".join(f"{remark}: {methods}." for remark, methods in remarks.items() if methods)
-        if said and not any(tally[0] >= 0.9 * TRIALS for tally in tallies.values()):
+        if said and not remarks["Nearly always right"]:
             said = f"No method is reliable here. {said}"
         return said or (
-            "No method is reliable here, but none is set on a wrong tree. Guessing would be "
-            "right one time in three."
+            "No method is reliable here, but none is set on a wrong tree. "
+            "Guessing would be right one time in three."
         )

@@ -16,9 +16,8 @@ def true_tree(long_taxa: Collection[str], long: float, short: float, inner: floa
 
 
 def draw_true_tree(picture: Picture, box: Box, tree: Tree, long_taxa: Collection[str]) -> None:
-    view = UnrootedView(
-        picture, tree, titled(picture, box, "The true tree, to scale"), to_scale=True, node_size=(0, 0)
-    )
+    body = titled(picture, box, "The true tree, to scale")
+    view = UnrootedView(picture, tree, body, to_scale=True, node_size=(0, 0))
     long = [tree.leaf(name) for name in NAMES if name in long_taxa]
     view.branches(long)
     view.leaves(active=long)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.named_models import JC69
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
 from ...draw.text import SMALL, formula
 from ...methods.diagnostics import share_interval
@@ -31,8 +31,8 @@ def felsenstein_zone(**settings: Any) -> Explorer:
 class Zone(Scene):
     title = "The Felsenstein zone"
     hint = (
-        "Click a cell to see its tree. In the outlined cells, endless data would lead parsimony to "
-        "the wrong tree."
+        "Click a cell to see its tree. "
+        "In the outlined cells, endless data would lead parsimony to the wrong tree."
     )
     controls = (Slider("sites", "Sites", 100, SITES), Choice("method", "Method", "parsimony", METHODS))
     clicked = MappingProxyType({"cell": 2 * len(SHORT) + 2})
@@ -53,37 +53,15 @@ class Zone(Scene):
         return {"cell": index}
 
     def draw(self, state: State) -> Frame:
-        hits, doomed = self.recovered(state.sites, state.method), self.votes[:, 1] > self.votes[:, 0]
+        hits = self.recovered(state.sites, state.method)
+        doomed = self.votes[:, 1] > self.votes[:, 0]
         picture = Picture(350)
         left, right = picture.bands[0].columns(1.7, 1, gap=20)
-        area = titled(
-            picture,
-            left,
-            f"% of {TRIALS} alignments with the true tree found (rows: A's and C's length)",
-        ).inset(44, 2, 0, 44)
-        cells = [cell for row in area.rows(*[1] * len(LONG)) for cell in row.columns(*[1] * len(SHORT))]
-        for index, cell in enumerate(cells):
-            long, short = self.trees[index].lengths[:2]
-            with picture.clickable(("cell", index), f"Long {long}, short {short}", cell):
-                picture.shade(cell, "blue", 0.5 * hits[index] / TRIALS)
-                picture.text(cell.centre, str(100 * hits[index] // TRIALS), anchor="middle", size=SMALL)
-            if doomed[index]:
-                picture.rect(cell.inset(2, 2, 2, 2), "", "accent", 1.5, 0)
-            if short == SHORT[0]:
-                picture.text((area.x - 6, cell.centre[1]), str(long), "muted", "end", SMALL)
-            if long == LONG[-1]:
-                picture.text((cell.centre[0], area.bottom + 12), str(short), "muted", "middle", SMALL)
-        picture.rect(cells[state.cell], "", "ink", 3, 0)
-        picture.text(
-            (area.centre[0], area.bottom + 34),
-            "length of the other three branches",
-            anchor="middle",
-            size=SMALL,
-        )
-
+        self.map(picture, left, hits, doomed, state.cell)
         above, below = right.rows(2, 1, gap=8)
         draw_true_tree(picture, above, self.trees[state.cell], "AC")
-        found, (true, false) = int(hits[state.cell]), self.votes[state.cell]
+        found = int(hits[state.cell])
+        true, false = self.votes[state.cell]
         low, high = (round(100 * end) for end in share_interval(found, TRIALS))
         working(
             picture,
@@ -95,9 +73,27 @@ class Zone(Scene):
         )
         inside, outside = (f"{hits[part].mean() / TRIALS:.0%}" for part in (doomed, ~doomed))
         summary = (
-            f"{state.method} finds the true tree in {inside} of trials inside the zone, and {outside} "
-            "outside"
+            f"{state.method} finds the true tree in {inside} of trials inside the zone, "
+            f"and {outside} outside"
         )
-        return Frame(
-            picture, f"The zone is the outlined cells. With {state.sites:,} sites, {summary}.", summary
-        )
+        caption = f"The zone is the outlined cells. With {state.sites:,} sites, {summary}."
+        return Frame(picture, caption, summary)
+
+    def map(self, picture: Picture, box: Box, hits: Array, doomed: Array, chosen: int) -> None:
+        title = f"% of {TRIALS} alignments with the true tree found (rows: A's and C's length)"
+        area = titled(picture, box, title).inset(44, 2, 0, 44)
+        cells = [cell for row in area.equal_rows(len(LONG)) for cell in row.equal_columns(len(SHORT))]
+        for index, cell in enumerate(cells):
+            long, short = self.trees[index].lengths[:2]
+            with picture.clickable(("cell", index), f"Long {long}, short {short}", cell):
+                picture.shade(cell, "blue", 0.5 * hits[index] / TRIALS)
+                picture.text(cell.centre, str(100 * hits[index] // TRIALS), anchor="middle", size=SMALL)
+            if doomed[index]:
+                picture.rect(cell.inset(2, 2, 2, 2), "", "accent", 1.5, 0)
+            if short == SHORT[0]:
+                picture.text((area.x - 6, cell.centre[1]), str(long), "muted", "end", SMALL)
+            if long == LONG[-1]:
+                picture.text((cell.centre[0], area.bottom + 12), str(short), "muted", "middle", SMALL)
+        picture.rect(cells[chosen], "", "ink", 3, 0)
+        x_label = "length of the other three branches"
+        picture.text((area.centre[0], area.bottom + 34), x_label, anchor="middle", size=SMALL)

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from ...core.alignment import Alignment
+from ...core.arrays import Array
 from ...core.models import Model
 from ...core.rooting import unrooted
 from ...core.tree import Tree
 from ...draw.axes import Axes, round_step
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
 from ...draw.text import fixed, formula, number, shortened
 from ...draw.trees import TreeView
@@ -42,7 +43,8 @@ class ByHand(Scene):
 
     def __init__(self, given: Given, model: Model | None) -> None:
         require_at_most(given.tree.n_leaves, 5, least=3)
-        self.title, tree = given.titled(self.title), unrooted(given.tree)
+        self.title = given.titled(self.title)
+        tree = unrooted(given.tree)
         self.data = Data.of(tree, given.alignment, usual_model(given.alignment, model))
         self.tree, self.best, _ = settle(sensible_start(tree), self.data)
         step = round_step(max(*self.tree.lengths, 0.01) / 80)
@@ -69,60 +71,52 @@ class ByHand(Scene):
 
     def draw(self, state: State) -> Frame:
         tree, k = self.yours(state), state.branch
-        d, curve, height = tree.lengths[k], self.data.curves(tree)[k], self.data.log_likelihood(tree)
-        heights, slope = height + curve.gain(d, self.stops), curve.slopes(d)[0]
+        d = tree.lengths[k]
+        curve = self.data.curves(tree)[k]
+        height = self.data.log_likelihood(tree)
+        heights = height + curve.gain(d, self.stops)
+        slope = curve.slopes(d)[0]
+
         picture = Picture(250, 60)
         left, right = picture.bands[0].columns(1, 1.25, gap=16)
-        view = TreeView(
-            picture,
-            tree,
-            titled(picture, left, "Your tree (unrooted)"),
-            to_scale=True,
-            node_size=(4, 0),
-            span=2 * self.stops[-1] * 0.7,
-        )
+        box = titled(picture, left, "Your tree (unrooted)")
+        view = TreeView(picture, tree, box, to_scale=True, node_size=(4, 0), span=1.4 * self.stops[-1])
         view.branches([k], click="show its curve")
         view.leaves()
-        top = max(heights.max(), self.best)
-        low = min(height, heights[-1], heights.max() - 5)
-        y = (low - 0.1 * (top - low), top + 0.08 * (top - low))
-        axes = Axes(
-            picture,
-            right,
-            (0, self.stops[-1]),
-            y,
-            f"d {self.names[k]}",
-            "Log-likelihood (dashed: the optimiser's)",
-            margin=64,
-        )
-        axes.level(self.best, "green")
-        axes.curve(self.stops, heights, "blue")
+        axes = self.graph(picture, right, k, heights, height)
         near = d + np.linspace(-0.1, 0.1, 21) * self.stops[-1]
-        axes.curve(near[near > 0], height + slope * (near[near > 0] - d), "accent", width=2)
+        near = near[near > 0]
+        axes.curve(near, height + slope * (near - d), "accent", width=2)  # the tangent
         axes.dot(d, height)
-        gap, peak = self.best - height, self.stops[int(heights.argmax())]
+
+        gap = self.best - height
+        peak = float(self.stops[int(heights.argmax())])
+        scores = "Yours: *$*      The optimiser's: $      Short by: *$*"
+        advice = "Slope at d = $: *$*      With the others as they are, this branch peaks near $"
         working(
             picture,
             picture.bands[1],
-            formula(
-                "Yours: *$*      The optimiser's: $      Short by: *$*",
-                fixed(height),
-                fixed(self.best),
-                fixed(gap),
-            ),
-            formula(
-                "Slope at d = $: *$*      With the others as they are, this branch peaks near $",
-                d,
-                number(slope),
-                float(peak),
-            ),
+            formula(scores, fixed(height), fixed(self.best), fixed(gap)),
+            formula(advice, d, number(slope), peak),
         )
-        way = "lengthen" if slope > 0 else "shorten"
-        caption = f"The slope is {'positive' if slope > 0 else 'negative'}, so {way} this branch."
-        if heights.max() - height < 0.05:
-            caption = "This branch is at its peak, for now. Moving another will shift that peak."
-        if gap < 0.5:
-            caption = (
-                "You are within 0.5 of the optimiser, which is closer than these data can tell apart."
-            )
+        caption = self.caption(gap, heights.max() - height, slope)
         return Frame(picture, caption, f"yours is {height:.1f}, and the best is {self.best:.1f}")
+
+    def graph(self, picture: Picture, box: Box, k: int, heights: Array, height: float) -> Axes:
+        top = max(heights.max(), self.best)
+        low = min(height, heights[-1], heights.max() - 5)
+        y = low - 0.1 * (top - low), top + 0.08 * (top - low)
+        title = "Log-likelihood (dashed: the optimiser's)"
+        axes = Axes(picture, box, (0, self.stops[-1]), y, f"d {self.names[k]}", title, margin=64)
+        axes.level(self.best, "green")
+        axes.curve(self.stops, heights, "blue")
+        return axes
+
+    def caption(self, below_best: float, below_peak: float, slope: float) -> str:
+        if below_best < 0.5:
+            return "You are within 0.5 of the optimiser, which is closer than these data can tell apart."
+        if below_peak < 0.05:
+            return "This branch is at its peak, for now. Moving another will shift that peak."
+        if slope > 0:
+            return "The slope is positive, so lengthen this branch."
+        return "The slope is negative, so shorten this branch."

@@ -21,9 +21,8 @@ def likelihood_climbs(
     alignment: Alignment | None = None, model: Model | None = None, **settings: Any
 ) -> Explorer:
     """Climb from a random tree, by likelihood. Settings: moves, seed."""
-    return Explorer(
-        LikelihoodClimbs(own_alignment(alignment or load("primates"), 12, least=5), model), **settings
-    )
+    alignment = own_alignment(alignment or load("primates"), 12, least=5)
+    return Explorer(LikelihoodClimbs(alignment, model), **settings)
 
 
 class LikelihoodClimbs(Climbs):
@@ -36,18 +35,13 @@ class LikelihoodClimbs(Climbs):
         self.model = usual_model(alignment, model)
 
     def climbed(self, start: Tree, move: str) -> list[Stage]:
-        strides = likelihood_climb(
-            sensible_start(start), Data.of(start, self.alignment, self.model), REACHES[move]
-        )
-        return [
-            Stage(
-                tree,
-                height,
-                move,
-                f"So far {move} has scored {scored:,} candidates, and refitted {refitted:,}.",
-            )
-            for tree, height, scored, refitted, _ in strides
-        ]
+        data = Data.of(start, self.alignment, self.model)
+        strides = likelihood_climb(sensible_start(start), data, REACHES[move])
+        stages = []
+        for tree, height, scored, refitted, _ in strides:
+            work = f"So far {move} has scored {scored:,} candidates, and refitted {refitted:,}."
+            stages.append(Stage(tree, height, move, work))
+        return stages
 
     def written(self, score: float) -> str:
         return fixed(score, 1)

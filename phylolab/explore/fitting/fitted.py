@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.models import Model
 from ...core.rooting import root_on_branch
 from ...core.tree import Tree
@@ -17,6 +18,7 @@ from ..inputs import Example, Given, require_at_most, usual_model
 
 TRIO = Example("((Human,Chimp),Lemur);", "nine_primates")
 DROPS = (200, 100, 50, 20, 10, 5, 2, 0.5)  # the contours, below the peak
+CELLS = 8  # the places to click, along each side of the map
 
 
 class Peak:
@@ -58,12 +60,11 @@ class Surface:
     def height(self, x: float, y: float) -> float:
         return self.peak.data.log_likelihood(self.tree(x, y))
 
-    def column(self, x: float, ys: np.ndarray) -> np.ndarray:
-        return self.height(x, self.top) + self.peak.data.curves(self.tree(x, self.top))[
-            self.pair[1]
-        ].gain(self.top, ys)
+    def column(self, x: float, ys: Array) -> Array:
+        curve = self.peak.data.curves(self.tree(x, self.top))[self.pair[1]]
+        return self.height(x, self.top) + curve.gain(self.top, ys)
 
-    def draw(self, picture: Picture, box: Box, click: str, cells: int = 8) -> Axes:
+    def draw(self, picture: Picture, box: Box, click: str) -> Axes:
         """Draw the contours, under a grid of targets. `place` says where each target is."""
         across, up = (f"branch to {self.peak.name(k)}" for k in self.pair)
         axes = Axes(picture, box, (0, self.top), (0, self.top), across, up)
@@ -71,13 +72,12 @@ class Surface:
             outline = axes.points(*region.T)
             picture.polygon(outline, "blue", 0.07)
             picture.line(outline, "blue", 0.6)
-        for index in range(cells * cells):
-            x, y = self.place(index, cells)
-            area = Box.around(axes.at(x, y), axes.box.width / cells, axes.box.height / cells)
-            with picture.clickable(("cell", index), f"{click} {x:.3g}, {y:.3g}", area):
-                pass
+        for index in range(CELLS * CELLS):
+            x, y = self.place(index)
+            area = Box.around(axes.at(x, y), axes.box.width / CELLS, axes.box.height / CELLS)
+            picture.hotspot(("cell", index), f"{click} {x:.3g}, {y:.3g}", area)
         return axes
 
-    def place(self, index: int, cells: int = 8) -> tuple[float, float]:
-        row, column = divmod(index, cells)
-        return (column + 0.5) * self.top / cells, (row + 0.5) * self.top / cells
+    def place(self, index: int) -> tuple[float, float]:
+        row, column = divmod(index, CELLS)
+        return (column + 0.5) * self.top / CELLS, (row + 0.5) * self.top / CELLS

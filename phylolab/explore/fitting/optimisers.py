@@ -24,14 +24,15 @@ from .fitted import TRIO, Peak, Surface
 STEPS, CLOSE = 12, 1e-6
 METHODS = {"gradient": "gradient", "conjugate": "conjugate_gradient", "Newton": "newton", "EM": "em"}
 HOW = {
-    "gradient": ("Gradient ascent goes straight uphill while it can, and then turns a right angle."),
+    "gradient": "Gradient ascent goes straight uphill while it can, and then turns a right angle.",
     "conjugate": "Conjugate gradient blends the slope with its last direction, to cut the zigzag.",
     "Newton": (
-        "Newton's method takes each branch in turn, and jumps to the top of a parabola fitted to its "
-        "curve."
+        "Newton's method takes each branch in turn, "
+        "and jumps to the top of a parabola fitted to its curve."
     ),
-    "EM": ("EM sets each branch to the length that suits its expected counts."),
+    "EM": "EM sets each branch to the length that suits its expected counts.",
 }
+POWERS = ["0.000001", "0.0001", "0.01", "1", "100"]
 
 
 @reproducible
@@ -45,6 +46,11 @@ def optimisers(
     return Explorer(Optimisers(TRIO.unless(tree, alignment, 8), model), **settings)
 
 
+def _level(drop: Any) -> Any:
+    """Return where a distance below the peak goes on an axis that has the POWERS at 1, 2, 3, …"""
+    return 4 + np.log10(np.maximum(drop, CLOSE)) / 2
+
+
 class Optimisers(Scene):
     title = "Four ways up"
     hint = "Click the map to start from there."
@@ -53,17 +59,16 @@ class Optimisers(Scene):
     seconds_per_step = 1.0
 
     def __init__(self, given: Given, model: Model | None) -> None:
-        self.title, self.peak = given.titled(self.title), Peak(given, model)
+        self.title = given.titled(self.title)
+        self.peak = Peak(given, model)
         self.ground = Surface(self.peak, self.peak.sisters)
         self.race = lru_cache(self.raced)
 
     def raced(self, start: int) -> dict[str, Array]:
         """Return each method's rows of x, y and distance below the peak."""
-        first, (i, j), data = (
-            self.ground.tree(*self.ground.place(start)),
-            self.ground.pair,
-            self.peak.data,
-        )
+        first = self.ground.tree(*self.ground.place(start))
+        i, j = self.ground.pair
+        data = self.peak.data
         paths = {}
         for label, method in METHODS.items():
             trees = [first, *islice(OPTIMISERS[method](first, data, (i, j)), STEPS)]
@@ -79,46 +84,23 @@ class Optimisers(Scene):
         return {"start": index}
 
     def draw(self, state: State) -> Frame:
-        paths, n = self.race(state.start), state.step
+        paths = self.race(state.start)
+        n = state.step
         picture = Picture(370)
         left, right = picture.bands[0].columns(1, 1.2, gap=20)
         above, below = right.rows(3, 1, gap=6)
         ground = self.ground.draw(picture, left, "Start from")
-        powers = ["0.000001", "0.0001", "0.01", "1", "100"]
-        gaps = Axes(
-            picture,
-            above,
-            (0, STEPS),
-            (0.8, 5.4),
-            "steps",
-            "Distance below the peak (log scale)",
-            margin=72,
-            whole_x=True,
-            y_names=powers,
-        )
-        styles = dict(zip(METHODS, SERIES, strict=True))
-        for label in sorted(METHODS, key=lambda label: label == state.method):
-            (xs, ys, drops), (colour, dashes), chosen = (
-                paths[label][: n + 1].T,
-                styles[label],
-                label == state.method,
-            )
-            points = ground.points(xs, ys)
-            if label == "Newton":  # it moves the second branch, and then the first
-                points = ground.points(np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:])
-            picture.line(points, colour, 4 if chosen else 1.5, dashes)
-            picture.line(
-                gaps.points(range(n + 1), 4 + np.log10(np.maximum(drops, CLOSE)) / 2),
-                colour,
-                4 if chosen else 2,
-                dashes,
-            )
+        title = "Distance below the peak (log scale)"
+        limits = (0, STEPS), (0.8, 5.4)
+        gaps = Axes(picture, above, *limits, "steps", title, margin=72, whole_x=True, y_names=POWERS)
+        for label in sorted(METHODS, key=lambda label: label == state.method):  # the chosen one on top
+            self.route(ground, gaps, label, paths[label][: n + 1], label == state.method)
         gaps.legend(list(METHODS))
         x, y = self.ground.place(state.start)
         ground.dot(x, y, "ink", hollow=True)
         x, y, drop = paths[state.method][n]
         ground.dot(x, y)
-        gaps.dot(n, 4 + np.log10(max(drop, CLOSE)) / 2)
+        gaps.dot(n, _level(drop))
         slopes = self.peak.data.gradient(self.ground.tree(x, y))[list(self.ground.pair)].round(1)
         lines: list[Text] = [
             formula("Step $: lengths *$* and *$*", n, float(x), float(y)),
@@ -131,5 +113,18 @@ class Optimisers(Scene):
             for label, path in paths.items()
         }
         summary = ", ".join(f"{label} {count}" for label, count in needed.items())
-        caption = HOW[state.method] + f" Steps to come within 0.001: {summary}." * (n == STEPS)
+        caption = HOW[state.method]
+        if n == STEPS:
+            caption += f" Steps to come within 0.001: {summary}."
         return Frame(picture, caption, f"steps to come within 0.001: {summary}")
+
+    def route(self, ground: Axes, gaps: Axes, label: str, path: Array, chosen: bool) -> None:
+        """Draw one method's way across the map, and its approach to the peak."""
+        xs, ys, drops = path.T
+        colour, dashes = SERIES[list(METHODS).index(label)]
+        if label == "Newton":  # it moves the second branch, and then the first
+            xs, ys = np.repeat(xs, 2)[:-1], np.repeat(ys, 2)[1:]
+        ground.picture.line(ground.points(xs, ys), colour, 4 if chosen else 1.5, dashes)
+        gaps.picture.line(
+            gaps.points(range(len(path)), _level(drops)), colour, 4 if chosen else 2, dashes
+        )

@@ -37,7 +37,8 @@ class TwoBranches(Scene):
     )
 
     def __init__(self, given: Given, model: Model | None) -> None:
-        self.title, self.peak = given.titled(self.title), Peak(given, model)
+        self.title = given.titled(self.title)
+        self.peak = Peak(given, model)
         pairs = {"sisters": self.peak.sisters, "at the root": self.peak.tree.children[-1]}
         self.surfaces = {name: Surface(self.peak, pair) for name, pair in pairs.items()}
 
@@ -49,7 +50,7 @@ class TwoBranches(Scene):
     def draw(self, state: State) -> Frame:
         ground = self.surfaces[state.branches]
         x, y = state.across * ground.top / 100, state.up * ground.top / 100
-        tree, drop = ground.tree(x, y), self.peak.height - ground.height(x, y)
+        drop = self.peak.height - ground.height(x, y)
         best = [self.peak.tree.lengths[k] for k in ground.pair]
         picture = Picture(370)
         left, right = picture.bands[0].columns(1, 1.2, gap=20)
@@ -60,9 +61,8 @@ class TwoBranches(Scene):
             axes.curve([0, sum(best)], [sum(best), 0], "ink", "6 5", 2)
         axes.dot(x, y)
         above, below = right.rows(2.4, 1, gap=8)
-        view = TreeView(
-            picture, tree, titled(picture, above, "The tree at the dot"), to_scale=True, node_size=(4, 0)
-        )
+        box = titled(picture, above, "The tree at the dot")
+        view = TreeView(picture, ground.tree(x, y), box, to_scale=True, node_size=(4, 0))
         view.branches(ground.pair)
         view.leaves()
         working(
@@ -73,13 +73,14 @@ class TwoBranches(Scene):
             formula("Below the peak by $", fixed(drop)),
         )
         caption = (
-            f"There is one peak (the cross), at {number(best[0])} and {number(best[1])}. Where the "
-            "contours slant, lengthening one branch can be partly made up for by shortening the "
-            "other."
+            f"There is one peak (the cross), at {number(best[0])} and {number(best[1])}. "
+            "Where the contours slant, "
+            "lengthening one branch can be partly made up for by shortening the other."
         )
         if state.branches != "sisters":
             caption = (
-                "There is no peak, but a level ridge (dashed). Every pair of lengths that adds up to "
-                f"{number(sum(best))} is equally good, so the data cannot say where the root is."
+                "There is no peak, but a level ridge (dashed). "
+                f"Every pair of lengths that adds up to {number(sum(best))} is equally good, "
+                "so the data cannot say where the root is."
             )
         return Frame(picture, caption, f"the dot is {drop:.1f} below the peak of {self.peak.height:.1f}")

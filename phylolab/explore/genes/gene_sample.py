@@ -4,8 +4,6 @@ from types import MappingProxyType
 from typing import Any
 
 from ...core.alignment import Alignment
-from ...core.moves import in_order
-from ...core.rooting import root_on
 from ...core.splits import clades
 from ...core.tree import Tree
 from ...datasets import load
@@ -13,10 +11,9 @@ from ...draw.picture import Box, Picture
 from ...draw.tables import titled
 from ...draw.text import SMALL, shortened
 from ...draw.trees import TreeView, names_of
-from ...methods.distances import distances
-from ...methods.neighbor_joining import neighbor_joining
 from ..inputs import own_alignment
 from ..kit import Changes, Explorer, Frame, Scene, Slider, State, evenly, reproducible
+from ..small_trees import hung_from, joined_tree
 
 GLOBINS = {
     "Macaque α": "HBA_MACFA",
@@ -48,7 +45,8 @@ class GeneSample(Scene):
     hint = "Tick the sequences to sample. The last one is always there, as the outgroup."
 
     def __init__(self, alignment: Alignment, known: bool) -> None:
-        self.alignment, self.known, sites = alignment, known, alignment.n_sites
+        self.alignment, self.known = alignment, known
+        sites = alignment.n_sites
         self.whole = self.built(alignment)
         self.clicked = {"sample": frozenset(SAMPLES["mixed"] if known else range(3))}
         stops = sorted({round(share * sites) or 1 for share in evenly(0.2, 1, 0.05)})
@@ -57,7 +55,7 @@ class GeneSample(Scene):
             self.actions = MappingProxyType({"alpha": "Only α", "beta": "Only β", "mixed": "A mixture"})
 
     def built(self, alignment: Alignment) -> Tree:
-        return in_order(root_on(neighbor_joining(distances(alignment, "p")), alignment.names[-1]))
+        return hung_from(joined_tree(alignment), alignment.names[-1])
 
     def click(self, state: State, kind: str, index: int) -> Changes:
         return {"sample": frozenset(SAMPLES[kind]) if kind in SAMPLES else state.sample ^ {index}}
@@ -67,21 +65,17 @@ class GeneSample(Scene):
         sample = [names[i] for i in sorted(state.sample)]
         picture = Picture(24 + 32 * len(self.alignment.names), 20)
         left, right = picture.bands[0].columns(1, 1, gap=24)
-        view = TreeView(
-            picture, self.whole, titled(picture, left, "The whole family"), leaf_width=22, name_room=140
-        )
+        box = titled(picture, left, "The whole family")
+        view = TreeView(picture, self.whole, box, leaf_width=22, name_room=140)
+        present = {*sample, outgroup}
         view.branches(
-            faint=[
-                k for k in self.whole.branches if not {*sample, outgroup} & {*names_of(self.whole, k)}
-            ]
+            faint=[k for k in self.whole.branches if present.isdisjoint(names_of(self.whole, k))]
         )
         view.leaves()
         for leaf, name in enumerate(names):
-            at = view.points[leaf][0] + 14, view.points[leaf][1]
-            with picture.clickable(
-                ("leaf", leaf), f"Sample {name}", Box(at[0] - 12, at[1] - 12, 150, 24)
-            ):
-                picture.tick_box(at, leaf in state.sample)
+            x, y = view.points[leaf]
+            with picture.clickable(("leaf", leaf), f"Sample {name}", Box(x + 2, y - 12, 150, 24)):
+                picture.tick_box((x + 14, y), leaf in state.sample)
         box = titled(picture, right, f"The tree of the sample, from {state.sites} sites")
         if len(sample) < 3:
             picture.text(box.centre, "Tick at least three sequences.", "muted", "middle", SMALL)
@@ -112,7 +106,7 @@ class GeneSample(Scene):
             return "That agrees with the animals' history: no bird is placed among the mammals."
         if parted(frozenset(name for name in sample if name.endswith("α"))):
             return (
-                "Birds and mammals are mixed up, because its first split parts α from β: genes, not "
-                "animals."
+                "Birds and mammals are mixed up, because its first split parts α from β: "
+                "genes, not animals."
             )
         return "Birds and mammals are mixed up. So few sites are not enough."

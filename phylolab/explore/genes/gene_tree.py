@@ -11,7 +11,7 @@ from ...core.splits import clades
 from ...core.tree import Tree
 from ...draw import layout
 from ...draw.gene_trees import GeneTreeView
-from ...draw.picture import Box, Picture
+from ...draw.picture import Box, Picture, Point
 from ...draw.tables import titled, working
 from ...draw.text import SMALL, abbreviations, formula, in_words, width
 from ...draw.trees import TreeView
@@ -41,7 +41,8 @@ class GeneTree(Scene):
     actions = MappingProxyType({"all": "Every copy", "one": "Only A", "mixed": "A mixture"})
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.short = tree, abbreviations(tree.leaf_names, 60)
+        self.tree = tree
+        self.short = abbreviations(tree.leaf_names, 60)
         self.order = tree.leaves_below(tree.root)
         self.lineage = tree.path_to_root(self.order[0])
         self.clicked = {"sample": "all", "pair": ((self.order[0], 0), (self.order[1], 0))}
@@ -67,12 +68,12 @@ class GeneTree(Scene):
         return [copy for copy in dict.fromkeys([*state.pair, *sorted(living)]) if copy in living][:2]
 
     def click(self, state: State, kind: str, index: int) -> Changes:
-        living, copy = self.family(state).living, divmod(index, 3)
+        copy = divmod(index, len(LETTERS))
         if kind == "leaf":
             older, newer = self.chosen(state, self.family(state))
             return {"pair": (older if copy == newer else newer, copy)}
         if kind == "sample":
-            return {"sample": self.skipped(state, living) ^ {copy}}
+            return {"sample": self.skipped(state, self.family(state).living) ^ {copy}}
         return {"sample": kind}
 
     def skipped(self, state: State, living: Collection[Copy]) -> frozenset[Copy]:
@@ -81,16 +82,17 @@ class GeneTree(Scene):
             return state.sample
         if state.sample == "all":
             return frozenset()
-        wanted = {(leaf, row % 2 * (state.sample == "mixed")) for row, leaf in enumerate(self.order)}
-        if state.sample == "mixed":  # a species without the wanted copy gives the one that it has
-            wanted = {(leaf, c if (leaf, c) in living else 1 - c) for leaf, c in wanted}
+        wanted = {(leaf, ORIGINAL) for leaf in self.order}
+        if state.sample == "mixed":
+            by_turns = [(leaf, row % 2) for row, leaf in enumerate(self.order)]
+            # A species without the wanted copy gives the one that it has.
+            wanted = {(leaf, c if (leaf, c) in living else 1 - c) for leaf, c in by_turns}
         return frozenset((leaf, c) for leaf in self.order for c in range(len(LETTERS))) - wanted
 
     def draw(self, state: State) -> Frame:
         family = self.family(state)
-        living = dict(
-            sorted(family.living.items(), key=lambda item: (self.order.index(item[0][0]), item[0]))
-        )
+        top_down = sorted(family.living, key=lambda copy: (self.order.index(copy[0]), copy))
+        living = {copy: family.living[copy] for copy in top_down}
         skipped = self.skipped(state, living)
         sample = {copy: event for copy, event in living.items() if copy not in skipped}
         chosen = self.chosen(state, family)
@@ -98,20 +100,13 @@ class GeneTree(Scene):
 
         picture = Picture(24 + 72 * self.tree.n_leaves, 20, 36, gap=6)
         left, right = picture.bands[0].columns(1.75, 1, gap=24)
-        view = GeneTreeView(
-            picture, family, titled(picture, left, "What really happened").inset(right=116)
-        )
+        box = titled(picture, left, "What really happened").inset(right=116)
+        view = GeneTreeView(picture, family, box)
         view.species()
         view.genes(set(family.lineage(pair[0])) ^ set(family.lineage(pair[1])))
         view.legend(picture.bands[1])
         for copy, event in living.items():
-            (x, y), name, index = view.at(event), self.name(copy), 3 * copy[0] + copy[1]
-            with picture.clickable(("sample", index), f"Sample {name}", Box.around((x + 14, y), 22, 22)):
-                picture.tick_box((x + 14, y), copy in sample)
-            with picture.clickable(
-                ("leaf", index), f"Compare {name}", Box(x + 27, y - 11, width(name) + 10, 22)
-            ):
-                picture.text((x + 30, y), name, "accent" if event in pair else "ink", bold=event in pair)
+            self.label(picture, view.at(event), copy, ticked=copy in sample, bold=event in pair)
 
         relation = family.relation(*pair)
         line = formula("$ and $ are *$*: $.", *map(self.name, chosen), relation, REASONS[relation])
@@ -127,28 +122,39 @@ class GeneTree(Scene):
         pairs = sorted(in_words(sorted(clade)) for clade in clades(inferred) if len(clade) == 2)
         return Frame(picture, self.verdict(sample, inferred), f"the sample pairs {'; '.join(pairs)}")
 
+    def label(self, picture: Picture, at: Point, copy: Copy, ticked: bool, bold: bool) -> None:
+        """Draw a living copy's tick box and its name, each of which can be clicked."""
+        x, y = at
+        name = self.name(copy)
+        index = len(LETTERS) * copy[0] + copy[1]
+        with picture.clickable(("sample", index), f"Sample {name}", Box.around((x + 14, y), 22, 22)):
+            picture.tick_box((x + 14, y), ticked)
+        area = Box(x + 27, y - 11, width(name) + 10, 22)
+        with picture.clickable(("leaf", index), f"Compare {name}", area):
+            picture.text((x + 30, y), name, "accent" if bold else "ink", bold=bold)
+
     def inferred(self, family: GeneFamily, sample: dict[Copy, int]) -> Tree:
         """Return the tree built from perfect distances, so that any error is the sampling's alone."""
-        ages = [
-            [family.events[family.parting(a, b)].age for a in sample.values()] for b in sample.values()
-        ]
+        events = sample.values()
+        ages = [[family.events[family.parting(a, b)].age for a in events] for b in events]
         return in_order(upgma(DistanceMatrix(map(self.name, sample), ages)))
 
     def verdict(self, sample: dict[Copy, int], inferred: Tree) -> str:
         species = {self.name(copy): self.tree.leaf_names[copy[0]] for copy in sample}
         if len(set(species.values())) < len(sample):
             return (
-                "This is the true tree of these genes. But a species is in it more than once, which "
-                "warns us that it is not a tree of species."
+                "This is the true tree of these genes. "
+                "But a species is in it more than once, which warns us that it is not a tree of species."
             )
         true = clades(self.tree.subset(species.values()))
-        false = {frozenset(map(species.__getitem__, clade)) for clade in clades(inferred)} - true
+        false = {frozenset(species[name] for name in clade) for clade in clades(inferred)} - true
         if not false:
             return (
                 "With one copy from each, the tree of these genes agrees with the tree of their species."
             )
         group = in_words(sorted(min(false, key=lambda clade: (len(clade), sorted(clade)))))
         return (
-            "With one copy from each, this looks like a species tree, but it wrongly makes a clade "
-            f"of {group}. The method made no mistake: this really is the history of those copies."
+            "With one copy from each, this looks like a species tree, "
+            f"but it wrongly makes a clade of {group}. "
+            "The method made no mistake: this really is the history of those copies."
         )

@@ -9,11 +9,13 @@ import numpy as np
 
 from ...core.alignment import Alignment
 from ...core.alphabet import DNA
+from ...core.arrays import Array
 from ...core.distance_matrix import DistanceMatrix
+from ...core.errors import counted
 from ...core.moves import collapse, in_order
 from ...draw.picture import Box, Picture
-from ...draw.tables import table, titled
-from ...draw.text import SMALL, Span, Text, abbreviations, counted, in_words
+from ...draw.tables import Cell, literal, table, titled
+from ...draw.text import SMALL, Text, abbreviations, in_words
 from ...draw.trees import UnrootedView
 from ...methods.additivity import four_point
 from ...methods.neighbor_joining import neighbor_joining
@@ -39,14 +41,11 @@ TRAITS = {
 def traits(alignment: Alignment | None = None, **settings: Any) -> Explorer:
     """Build a tree from the first few characters. Setting: characters."""
     if alignment is None:
-        animals = Alignment.from_rows(
-            ANIMALS, ["".join(row) for row in zip(*TRAITS.values(), strict=True)]
-        )
-        return Explorer(Traits(animals, list(TRAITS)), **settings)
+        rows = ["".join(row) for row in zip(*TRAITS.values(), strict=True)]
+        return Explorer(Traits(Alignment.from_rows(ANIMALS, rows), list(TRAITS)), **settings)
     sites = min(own_alignment(alignment, 4).n_sites, len(TRAITS))
-    return Explorer(
-        Traits(alignment.sites(1, sites), [f"site {s + 1}" for s in range(sites)]), **settings
-    )
+    labels = [f"site {s + 1}" for s in range(sites)]
+    return Explorer(Traits(alignment.sites(1, sites), labels), **settings)
 
 
 class Traits(Scene):
@@ -56,7 +55,7 @@ class Traits(Scene):
 
     def __init__(self, alignment: Alignment, labels: Sequence[str]) -> None:
         self.alignment, self.labels = alignment, labels
-        self.short = abbreviations(alignment.names, 58)
+        self.heads = [literal(name) for name in abbreviations(alignment.names, 58)]
         self.controls = [
             Slider("characters", "Characters", min(4, len(labels)), range(1, len(labels) + 1))
         ]
@@ -67,7 +66,8 @@ class Traits(Scene):
         return {"pair": divmod(index, 4)}
 
     def draw(self, state: State) -> Frame:
-        names, (i, j) = self.alignment.names, state.pair
+        names = self.alignment.names
+        i, j = state.pair
         counts = self.differs[:, :, : state.characters].sum(axis=2)
         matrix = DistanceMatrix(names, counts)
         tree = in_order(neighbor_joining(matrix))
@@ -75,26 +75,11 @@ class Traits(Scene):
         resolved = best < second
         picture = Picture(24 + 28 * (len(TRAITS) + 1), dna=self.alignment.alphabet == DNA)
         left, right = picture.bands[0].columns(1.3, 1, gap=30)
-        self.characters(
-            picture, titled(picture, left, "1. Characters (boxed: where the pair differs)"), state
-        )
-
+        box = titled(picture, left, "1. Characters (boxed: where the pair differs)")
+        self.characters(picture, box, state)
         above, below = right.rows(1, 1, gap=12)
-        cells: list[list[Text]] = [
-            [[Span(name)], *(str(count) if a != b else "" for b, count in enumerate(counts[a]))]
-            for a, name in enumerate(self.short)
-        ]
-        table(
-            picture,
-            titled(picture, above, "2. Distances: how many characters differ"),
-            [["", *([Span(name)] for name in self.short)], *cells],
-            active=[(i + 1, j + 1), (j + 1, i + 1)],
-            clicks={
-                (a + 1, b + 1): (("cell", 4 * a + b), f"{names[a]} and {names[b]}")
-                for a, b in itertools.permutations(range(4), 2)
-            },
-            size=SMALL,
-        )
+        box = titled(picture, above, "2. Distances: how many characters differ")
+        self.distances(picture, box, counts, state.pair)
         box = titled(picture, below, "3. The unrooted tree that fits those distances")
         shown = tree if resolved else collapse(tree, [tree.n_leaves])
         view = UnrootedView(picture, shown, box, node_size=(0, 0), name_room=90)
@@ -105,26 +90,31 @@ class Traits(Scene):
         if resolved:
             outcome = f"part {in_words(pairing[0])} from {in_words(pairing[1])}"
         caption = (
-            f"{in_words([names[i], names[j]])} differ in {counts[i, j]} of "
-            f"{counted(state.characters, 'character')}. Taken together, the distances {outcome}."
+            f"{in_words([names[i], names[j]])} differ "
+            f"in {counts[i, j]} of {counted(state.characters, 'character')}. "
+            f"Taken together, the distances {outcome}."
         )
         return Frame(picture, caption, f"with {state.characters} characters the distances {outcome}")
+
+    def distances(self, picture: Picture, box: Box, counts: Array, pair: Cell) -> None:
+        names = self.alignment.names
+        rows: list[list[Text]] = [["", *self.heads]]
+        for a, head in enumerate(self.heads):
+            rows.append([head, *("" if a == b else str(counts[a, b]) for b in range(4))])
+        clicks = {
+            (a + 1, b + 1): (("cell", 4 * a + b), f"{names[a]} and {names[b]}")
+            for a, b in itertools.permutations(range(4), 2)
+        }
+        i, j = pair
+        table(picture, box, rows, active=[(i + 1, j + 1), (j + 1, i + 1)], clicks=clicks, size=SMALL)
 
     def characters(self, picture: Picture, box: Box, state: State) -> None:
         shown = {"0": "no", "1": "yes"} if self.alignment.names == ANIMALS else {}
         used = range(state.characters)
-        rows = [
-            [
-                label,
-                *(shown.get(row[s], row[s]) if s in used else "·" for row in self.alignment.sequences),
-            ]
-            for s, label in enumerate(self.labels)
-        ]
-        table(
-            picture,
-            box._replace(height=28 * (len(rows) + 1)),
-            [["", *([Span(name)] for name in self.short)], *rows],
-            [2.4, 1, 1, 1, 1],
-            active=[(s + 1, k + 1) for s in used if self.differs[state.pair][s] for k in state.pair],
-            size=SMALL,
-        )
+        rows: list[list[Text]] = [["", *self.heads]]
+        for s, label in enumerate(self.labels):
+            column = [sequence[s] if s in used else "·" for sequence in self.alignment.sequences]
+            rows.append([label, *(shown.get(symbol, symbol) for symbol in column)])
+        active = [(s + 1, k + 1) for s in used if self.differs[state.pair][s] for k in state.pair]
+        box = box._replace(height=28 * len(rows))
+        table(picture, box, rows, [2.4, 1, 1, 1, 1], active=active, size=SMALL)

@@ -27,8 +27,7 @@ class Origin(NamedTuple):
     data: Mapping[str, Any]  # the arguments other than settings
 
     def call(self, settings: Mapping[str, Any]) -> str:
-        given = {name: expression(value, name) for name, value in self.data.items()}
-        return f"{self.function}({keywords(given | {k: expression(v, k) for k, v in settings.items()})})"
+        return f"{self.function}({keywords({**self.data, **settings})})"
 
 
 def reproducible(function: Callable[P, E]) -> Callable[P, E]:
@@ -45,8 +44,8 @@ def reproducible(function: Callable[P, E]) -> Callable[P, E]:
     return noting
 
 
-def keywords(expressions: Mapping[str, str]) -> str:
-    return ", ".join(f"{name}={text}" for name, text in expressions.items())
+def keywords(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={expression(value, name)}" for name, value in values.items())
 
 
 def expression(value: Any, otherwise: str) -> str:
@@ -77,11 +76,9 @@ def _literal(value: Any) -> str | None:
             return value.recipe
         case Mapping():
             items = [(repr(key), _literal(item)) for key, item in value.items()]
-            return (
-                "{" + ", ".join(f"{k}: {v}" for k, v in items) + "}"
-                if all(v for _, v in items)
-                else None
-            )
+            if not all(text for _, text in items):
+                return None
+            return "{" + ", ".join(f"{key}: {text}" for key, text in items) + "}"
         case Sequence():
             texts = list(map(_literal, value))
             return f"[{', '.join(map(str, texts))}]" if all(texts) else None
@@ -91,23 +88,18 @@ def _literal(value: Any) -> str | None:
 def _tree(tree: Tree) -> str:
     # Settings and clicks go by the nodes' numbers, and Newick keeps those only for a tree read from it.
     again = Tree.from_newick(tree.to_newick())
-    if (again.leaf_names, again.children, repr(again.lengths)) == (
-        tree.leaf_names,
-        tree.children,
-        repr(tree.lengths),
-    ):
+    same_nodes = again.leaf_names == tree.leaf_names and again.children == tree.children
+    if same_nodes and repr(again.lengths) == repr(tree.lengths):  # by repr, since nan != nan
         return f"pl.Tree.from_newick({tree.to_newick()!r})"
-    return (
-        f"pl.Tree({tree.leaf_names}, {tree.children}, tuple({_literal(tree.lengths)}), "
-        f"tuple({_literal(tree.support)}))"
-    )
+    lengths, support = _literal(tree.lengths), _literal(tree.support)
+    return f"pl.Tree({tree.leaf_names}, {tree.children}, tuple({lengths}), tuple({support}))"
 
 
 def _alignment(alignment: Alignment) -> str | None:
     for name in SOURCES:
         bundled = load(name)
         if set(alignment.names) <= set(bundled.names) and bundled.subset(alignment.names) == alignment:
-            subset = f".subset({list(alignment.names)})" * (alignment.names != bundled.names)
+            subset = "" if alignment.names == bundled.names else f".subset({list(alignment.names)})"
             return f"pl.datasets.load({name!r}){subset}"
     rows = dict(zip(alignment.names, alignment.spelt_out, strict=True))
     return f"pl.Alignment.from_dict({rows}, {alignment.alphabet.name!r})"

@@ -43,14 +43,10 @@ class Slider(Control):
     def checked(self, value: Any) -> float:
         low, high = self.stops[0], self.stops[-1]
         whole = isinstance(low, Integral) and isinstance(high, Integral)
-        if (
-            not isinstance(value, Real)
-            or not low <= float(value) <= high
-            or (whole and float(value) % 1)
-        ):
-            raise PhyloError(
-                f"{self.label} must be a {'whole ' * whole}number from {low:g} to {high:g}."
-            )
+        in_range = isinstance(value, Real) and low <= float(value) <= high
+        if not in_range or (whole and float(value) % 1):
+            kind = "whole number" if whole else "number"
+            raise PhyloError(f"{self.label} must be a {kind} from {low:g} to {high:g}.")
         return int(float(value)) if whole else float(value)
 
     def described(self, value: float) -> dict[str, Any]:
@@ -139,8 +135,6 @@ def roughly_geometric(low: float, high: float) -> list[float]:
         float(f"{m}e{power}") for power in powers for m in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
     )
     stops = [low, *(stop for stop in round_numbers if low < stop < high), high]
-    return (
-        sorted({round(stop) for stop in stops})
-        if isinstance(low + high, int)
-        else list(map(float, stops))
-    )
+    if isinstance(low, int) and isinstance(high, int):
+        return sorted({round(stop) for stop in stops})
+    return [float(stop) for stop in stops]

@@ -13,7 +13,7 @@ from ...draw.palette import live_css
 from ...draw.picture import Picture, Target
 from ...files.sources import Place, format_of, save
 from . import exports
-from .calls import Origin, expression, keywords
+from .calls import Origin, keywords
 from .controls import Slider
 from .poster import poster
 from .scene import Changes, Frame, Scene, State
@@ -96,24 +96,19 @@ class Explorer(anywidget.AnyWidget):
         first, *events = self._history
         assert isinstance(first, dict)
         lines = [
-            f"explorer.set({keywords({k: expression(v, k) for k, v in event.items()})})"
-            if isinstance(event, dict)
-            else f"explorer.click{event}"
+            f"explorer.set({keywords(event)})" if isinstance(event, dict) else f"explorer.click{event}"
             for event in events
         ]
         return "\n".join([f"explorer = {self.origin.call(first)}", *lines, "explorer"])
 
     def _do(self, event: Changes | Target) -> None:
-        self._now = self._after(
-            event if isinstance(event, dict) else self.scene.click(self.state, *event)
-        )
+        changes = event if isinstance(event, dict) else self.scene.click(self.state, *event)
+        self._now = self._after(changes)
         last = self._history[-1]
-        if (
-            len(self._history) > 1
-            and isinstance(last, dict)
-            and isinstance(event, dict)
-            and last.keys() == event.keys()
-        ):
+        same_controls = (
+            isinstance(last, dict) and isinstance(event, dict) and last.keys() == event.keys()
+        )
+        if same_controls and len(self._history) > 1:
             self._history.pop()  # of a drag, only the end matters
         self._history.append(event)
 
@@ -221,7 +216,8 @@ class Explorer(anywidget.AnyWidget):
         return self._after({"step": self.scene.poster(self.state)})
 
     def still_picture(self) -> Picture:
-        return poster(self.scene, *self._poster()[1:])
+        _, state, frame = self._poster()
+        return poster(self.scene, state, frame)
 
     def __repr__(self) -> str:
         return f"{self.scene.title}: {self._poster().frame.summary}"

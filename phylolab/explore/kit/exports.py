@@ -21,13 +21,13 @@ def picture_file(picture: Picture, kind: str, description: str) -> bytes:
 def steps_file(frames: Sequence[Frame]) -> bytes:
     """Return a zip of every step in each format, with the captions in a text file."""
     content = io.BytesIO()
-    names = [f"step_{step:0{len(str(len(frames)))}}" for step in range(len(frames))]
+    digits = len(str(len(frames)))
+    names = [f"step_{step:0{digits}}" for step in range(len(frames))]
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, frame in zip(names, frames, strict=True):
             for kind in KINDS:
-                archive.writestr(
-                    f"{kind}/{name}.{kind}", picture_file(frame.picture, kind, frame.caption)
-                )
+                file = picture_file(frame.picture, kind, frame.caption)
+                archive.writestr(f"{kind}/{name}.{kind}", file)
         captions = (f"{name}: {frame.caption}\n" for name, frame in zip(names, frames, strict=True))
         archive.writestr("captions.txt", "".join(captions))
     return content.getvalue()

@@ -15,13 +15,14 @@ from ...core.errors import PhyloError
 from ...core.progress import watched
 from ...draw import still
 from ...draw.picture import Picture
-from ...draw.text import SMALL, wrapped
 from .explorer import BROWSER, Explorer
+from .poster import panel_poster
 
 Block = tuple[str, Any]
 """Something to show: a kind from forms/form.js, such as "text" or "table", and its content."""
 
-PRESSED = ("button", "upload", "choices")
+BUTTONS = ("button", "upload")
+PRESSED = (*BUTTONS, "choices")
 Values = dict[str, Any]
 _HERE = Path(__file__).with_name("forms")
 
@@ -56,7 +57,9 @@ class Panel:
         self.explorer: Explorer | None = None
         self.box = ipywidgets.VBox([self.form])
         self.worker: threading.Thread | None = None
-        self._stopping, self._presses, self._next_report = False, 0, 0.0
+        self._stopping = False
+        self._presses = 0
+        self._next_report = 0.0
         self.form.on_msg(self._on_message)
         self.refresh()
 
@@ -98,21 +101,26 @@ class Panel:
         if "stop" in message:
             self._stopping = True
         elif not self.form.state["working"]:
-            self._stopping, self._presses = False, self._presses + 1
+            self._stopping = False
+            self._presses += 1
             values = message["values"] | {"content": b"".join(buffers)}
-            # Its own thread leaves the kernel free to hear Stop. In a browser, Python has no threads.
             self.worker = threading.Thread(
                 target=self._act, args=(message["action"], values), daemon=True
             )
-            self._report("Working" * self.slow)
-            self.worker.start() if self.slow and sys.platform != "emscripten" else self.worker.run()
+            self._report("Working" if self.slow else "")
+            # Its own thread leaves the kernel free to hear Stop. In a browser, Python has no threads.
+            if self.slow and sys.platform != "emscripten":
+                self.worker.start()
+            else:
+                self.worker.run()
+
+    def _fields(self, kinds: Sequence[str]) -> list[Field]:
+        return [field for row in self.rows() for field in row if field.kind in kinds]
 
     def _act(self, action: str, values: Values) -> None:
         error = ""
         try:
-            if action not in (
-                field.name for row in self.rows() for field in row if field.kind in PRESSED
-            ):
+            if action not in [field.name for field in self._fields(PRESSED)]:
                 raise PhyloError("That button no longer applies.")
             with watched(self._progress):
                 getattr(self, action)(values)
@@ -142,35 +150,19 @@ class Panel:
         return lines
 
     def __repr__(self) -> str:
-        return "\n".join(
-            [self.title, *self._in_words(), *([repr(self.explorer)] if self.explorer else [])]
-        )
+        lines = [self.title, *self._in_words()]
+        if self.explorer:
+            lines.append(repr(self.explorer))
+        return "\n".join(lines)
 
     def still_picture(self) -> Picture:
         return self.explorer.still_picture() if self.explorer else Picture(1)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> still.Bundle:
         """Show the widgets, with a still picture beside them for a reader who has no kernel."""
-        buttons = [field.label for row in self.rows() for field in row if field.kind in PRESSED[:2]]
-        lines = [
-            line
-            for text in [f"Buttons: {', '.join(buttons)}.", *self._in_words()]
-            for line in wrapped(text, 830)
-        ]
-        below = self.still_picture()
-        page = Picture(34, *[22] * len(lines), below.height + 10, gap=0)
-        heading, *bands, rest = page.bands
-        page.line([(heading.x, heading.y), (heading.right, heading.y)], "rule")
-        page.text((heading.x, heading.centre[1]), self.title, size=18, bold=True)
-        page.text(
-            (heading.right, heading.centre[1]),
-            "Still picture: run the cell to use the panel",
-            "accent",
-            "end",
-            SMALL,
+        buttons = ", ".join(field.label for field in self._fields(BUTTONS))
+        page = panel_poster(
+            self.title, [f"Buttons: {buttons}.", *self._in_words()], self.still_picture()
         )
-        for band, line in zip(bands, lines, strict=True):
-            page.text((band.x, band.centre[1]), line)
-        page.paste(below, rest.y + 10)
         data, metadata = still.bundle(page, repr(self))
         return data | still.live_view(self.box.model_id), metadata | {"phylolab": "panel"}

@@ -1,28 +1,44 @@
-"""An explorer as one still picture, with its title, settings and caption."""
+"""An explorer or a panel as one still picture, with its title and its words."""
 
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.text import SMALL, wrapped
 from .scene import Frame, Scene, State
 
-NOTICE = "Still picture: run the cell to explore"
-
 
 def poster(scene: Scene, state: State, frame: Frame) -> Picture:
-    settings = [scene.step_name(state)] * (scene.steps(state) > 1)
+    settings = [scene.step_name(state)] if scene.steps(state) > 1 else []
     settings += [scene.labelled(c, state).in_words(getattr(state, c.name)) for c in scene.controls]
     unbroken = [setting.replace(" ", "\N{NO-BREAK SPACE}") for setting in settings if setting]
     room = frame.picture.bands[0].width
-    above, below = wrapped(", ".join(unbroken), room, SMALL), wrapped(frame.caption, room)
+    above = wrapped(", ".join(unbroken), room, SMALL)
+    below = wrapped(frame.caption, room)
 
     page = Picture(10, 26, *[20] * len(above), frame.picture.height + 12, *[22] * len(below), 10, gap=0)
     top, heading, *bands, bottom = page.bands
     for y in (top.y, bottom.bottom):  # or the caption would pass for the lesson's own text
         page.line([(top.x, y), (top.right, y)], "rule")
-    page.text((heading.x, heading.centre[1]), scene.title, size=18, bold=True)
-    page.text((heading.right, heading.centre[1]), NOTICE, "accent", "end", SMALL)
+    _write_heading(page, heading, scene.title, "explore")
     for line in above:
         page.text((heading.x, bands.pop(0).centre[1]), line, "muted", size=SMALL)
     page.paste(frame.picture, bands.pop(0).y + 6)
     for line in below:
         page.text((heading.x, bands.pop(0).centre[1]), line)
     return page
+
+
+def panel_poster(title: str, paragraphs: list[str], below: Picture) -> Picture:
+    lines = [line for paragraph in paragraphs for line in wrapped(paragraph, 830)]
+    page = Picture(34, *[22] * len(lines), below.height + 10, gap=0)
+    heading, *bands, rest = page.bands
+    page.line([(heading.x, heading.y), (heading.right, heading.y)], "rule")
+    _write_heading(page, heading, title, "use the panel")
+    for band, line in zip(bands, lines, strict=True):
+        page.text((band.x, band.centre[1]), line)
+    page.paste(below, rest.y + 10)
+    return page
+
+
+def _write_heading(page: Picture, band: Box, title: str, purpose: str) -> None:
+    y = band.centre[1]
+    page.text((band.x, y), title, size=18, bold=True)
+    page.text((band.right, y), f"Still picture: run the cell to {purpose}", "accent", "end", SMALL)

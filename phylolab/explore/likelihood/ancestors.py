@@ -3,11 +3,12 @@
 from typing import Any
 
 from ...core.alignment import Alignment
+from ...core.arrays import Array
 from ...core.errors import PhyloError
 from ...core.models import Model
 from ...core.tree import Tree
 from ...draw.axes import Axes
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import table
 from ...draw.text import Text, fixed, formula, number
 from ...draw.trees import TreeView
@@ -51,15 +52,18 @@ class Ancestors(SiteOnTree):
         return {"node": index} if kind == "node" else super().click(state, kind, index)
 
     def draw(self, state: State) -> Frame:
-        tree, k = self.tree.with_lengths(state.rate * d for d in self.tree.lengths), state.node
+        tree = self.tree.with_lengths(state.rate * d for d in self.tree.lengths)
+        k = state.node
         L, _ = partial_likelihoods(tree, self.leaves(state), self.model)
-        below, rest = L[k, :, 0], outside_likelihoods(tree, L, self.model)[k, :, 0]
+        below = L[k, :, 0]
+        rest = outside_likelihoods(tree, L, self.model)[k, :, 0]
         likelihood = float(below @ rest)
         if not likelihood:
             raise PhyloError(
                 "These leaves are impossible: different bases are joined by branches of length 0."
             )
-        scaled, posterior = below / below.sum(), below * rest / likelihood
+        scaled = below / below.sum()
+        posterior = below * rest / likelihood
 
         picture = Picture(max(210, 30 * tree.n_leaves), 4 * 28)
         left, middle, right = picture.bands[0].columns(1.7, 1, 1, gap=6)
@@ -70,13 +74,8 @@ class Ancestors(SiteOnTree):
         view.leaves(self.symbols(state), click="change its base")
         for i in tree.inner_nodes:
             view.node(i, i == k, "ask about this ancestor")
-        for box, values, title in (
-            (middle, scaled, formula("P(L_{$} | a), scaled to sum to 1", k)),
-            (right, posterior, f"Posterior of node {k}"),
-        ):
-            axes = Axes(picture, box, (0.4, 4.6), (0, 1.15), "", title, margin=32, x_names="ACGT")
-            for a, value in enumerate(values):
-                axes.bar(a + 1, value, "ACGT"[a], fixed(value))
+        self.bars(picture, middle, scaled, formula("P(L_{$} | a), scaled to sum to 1", k))
+        self.bars(picture, right, posterior, f"Posterior of node {k}")
         rows: list[list[Text]] = [
             ["a", *"ACGT"],
             [formula("the leaves below:  P(L_{$} | a)", k), *map(number, below)],
@@ -85,19 +84,23 @@ class Ancestors(SiteOnTree):
         ]
         picture.rect(picture.bands[1], "panel", radius=6)
         best = int(posterior.argmax())
-        table(
-            picture, picture.bands[1].inset(4, 3, 4, 3), rows, [2.9, 1, 1, 1, 1], active=[(3, best + 1)]
-        )
+        box = picture.bands[1].inset(4, 3, 4, 3)
+        table(picture, box, rows, [2.9, 1, 1, 1, 1], active=[(3, best + 1)])
 
         base = "ACGT"[best]
         caption = (
-            f"The leaves below node {k} give {base} a share of {scaled[best]:.2f}. With the rest of "
-            f"the tree heard as well, its posterior probability is {posterior[best]:.2f}."
-        ) + " At the root there are no other leaves, so only the frequencies q are multiplied in." * (
-            k == tree.root
+            f"The leaves below node {k} give {base} a share of {scaled[best]:.2f}. "
+            "With the rest of the tree heard as well, "
+            f"its posterior probability is {posterior[best]:.2f}."
         )
-        return Frame(
-            picture,
-            caption,
-            f"{base} at node {k} has share {scaled[best]:.3f} and posterior {posterior[best]:.3f}",
-        )
+        if k == tree.root:
+            caption += (
+                " At the root there are no other leaves, so only the frequencies q are multiplied in."
+            )
+        summary = f"{base} at node {k} has share {scaled[best]:.3f} and posterior {posterior[best]:.3f}"
+        return Frame(picture, caption, summary)
+
+    def bars(self, picture: Picture, box: Box, values: Array, title: Text) -> None:
+        axes = Axes(picture, box, (0.4, 4.6), (0, 1.15), "", title, margin=32, x_names="ACGT")
+        for a, value in enumerate(values):
+            axes.bar(a + 1, value, "ACGT"[a], fixed(value))

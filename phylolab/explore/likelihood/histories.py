@@ -61,7 +61,8 @@ class Histories(SiteOnTree):
 
     def factors(self, tree: Tree, leaves: Array) -> Array:
         """Return factors[k, history]: the probability along branch k, or of the root's base."""
-        S, held = self.model.transition_matrices(tree.lengths), self.assignments.T[::-1]
+        S = self.model.transition_matrices(tree.lengths)
+        held = self.assignments.T[::-1]  # a row for each ancestor, in the tree's own order
         above = [held[parent - tree.n_leaves] for parent in tree.parents]
         rows = [S[k][above[k]] @ leaves[k, :, 0] for k in tree.leaves]
         rows += [S[k][above[k], held[k - tree.n_leaves]] for k in tree.inner_nodes[:-1]]
@@ -71,7 +72,8 @@ class Histories(SiteOnTree):
         tree, leaves = self.lengthened(state), self.leaves(state)
         factors = self.factors(tree, leaves)
         terms = factors.prod(axis=0)
-        finished, total = state.step > len(terms), terms[: state.step].sum()
+        finished = state.step > len(terms)
+        total = terms[: state.step].sum()
         n = int(terms.argmax()) if finished else state.step - 1  # the history on show
         held = self.names[n] if state.step else "?" * len(tree.inner_nodes)
         picture = Picture(250, 64)
@@ -80,77 +82,61 @@ class Histories(SiteOnTree):
         view.branches(click="change its length")
         view.leaves(self.symbols(state), click="change its base")
         for k in tree.branches:
-            view.label(
-                k,
-                number(factors[k, n]) if state.step else f"d = {number(tree.lengths[k])}",
-                state.step > 0,
-            )
+            text = number(factors[k, n]) if state.step else f"d = {number(tree.lengths[k])}"
+            view.label(k, text, state.step > 0)
         for k in tree.inner_nodes:
             view.state(k, held[tree.root - k], "try the next base")
         self.bars(picture, right, terms, state.step, n)
 
         product = formula("q × branches = $ = *$*", " × ".join(map(number, factors[::-1, n])), terms[n])
-        tally = formula("Sum of the first $ of $: *$*", state.step, len(terms), total)
-        story = " and ".join(
-            f"node {k} held {base}" for k, base in zip(tree.inner_nodes[::-1], held, strict=True)
-        )
-        caption = (
-            f"History {n + 1} of {len(terms)}: suppose that {story}. Its probability is the frequency "
-            "q of the root's base, times the probability on each branch of getting from one end to "
-            "the other."
-        )
         if state.step == 0:
-            product, tally = (
-                formula("P(history) = q_{root} × the product, over branches, of P(b | a, d)"),
-                formula("P(site) = the sum over all histories"),
-            )
-            caption = (
+            product = formula("P(history) = q_{root} × the product, over branches, of P(b | a, d)")
+            tally = formula("P(site) = the sum over all histories")
+        elif finished:
+            pruned = self.model.frequencies @ partial_likelihoods(tree, leaves, self.model)[0][-1, :, 0]
+            line = "P(site) = the sum of all $ = *$*        The package computes $"
+            tally = formula(line, len(terms), total, pruned)
+        else:
+            tally = formula("Sum of the first $ of $: *$*", state.step, len(terms), total)
+        working(picture, picture.bands[1], product, tally)
+        summary = f"{min(state.step, len(terms))} of {len(terms)} histories sum to {number(total)}"
+        return Frame(picture, self.caption(state.step, terms, n), summary)
+
+    def caption(self, step: int, terms: Array, n: int) -> str:
+        if step == 0:
+            return (
                 f"We see the leaves but not the ancestors, so {len(terms)} histories are possible. "
                 "Step forward to add them up."
             )
-        elif finished:
-            pruned = self.model.frequencies @ partial_likelihoods(tree, leaves, self.model)[0][-1, :, 0]
-            tally = formula(
-                "P(site) = the sum of all $ = *$*        The package computes $",
-                len(terms),
-                total,
-                pruned,
+        ancestors = zip(reversed(self.tree.inner_nodes), self.names[n], strict=True)
+        story = " and ".join(f"node {k} held {base}" for k, base in ancestors)
+        if step <= len(terms):
+            return (
+                f"History {n + 1} of {len(terms)}: suppose that {story}. "
+                "Its probability is the frequency q of the root's base, "
+                "times the probability on each branch of getting from one end to the other."
             )
-            caption = (
-                "No history is possible: branches of length 0 allow no change, yet they join "
-                "different bases."
+        if not terms.any():
+            return (
+                "No history is possible: "
+                "branches of length 0 allow no change, yet they join different bases."
             )
-            if total:
-                caption = (
-                    f"The most probable history, in which {story}, supplies {terms[n] / total:.0%} of "
-                    "the sum. The rest count too."
-                )
-        working(picture, picture.bands[1], product, tally)
-        return Frame(
-            picture,
-            caption,
-            f"{min(state.step, len(terms))} of {len(terms)} histories sum to {number(total)}",
+        return (
+            f"The most probable history, in which {story}, "
+            f"supplies {terms[n] / terms.sum():.0%} of the sum. The rest count too."
         )
 
     def bars(self, picture: Picture, box: Box, terms: Array, shown: int, active: int) -> None:
-        few = len(terms) <= 16
-        x_label = (
-            "base at " + " and, below it, at ".join(f"node {k}" for k in self.tree.inner_nodes[::-1])
-            if few
-            else "history"
-        )
-        axes = Axes(
-            picture,
-            box,
-            (0.4, len(terms) + 0.6),
-            (0, 1.15 * (terms.max() or 1)),
-            x_label,
-            "Probability of each history",
-            margin=62,
-            x_names=["\n".join(name) for name in self.names] * few,
-            whole_x=True,
-        )
+        x_label, x_names = "history", []
+        if len(terms) <= 16:
+            nodes = [f"node {k}" for k in reversed(self.tree.inner_nodes)]
+            x_label = "base at " + " and, below it, at ".join(nodes)
+            x_names = ["\n".join(name) for name in self.names]
+        x, y = (0.4, len(terms) + 0.6), (0, 1.15 * (terms.max() or 1))
+        title = "Probability of each history"
+        axes = Axes(picture, box, x, y, x_label, title, margin=62, x_names=x_names, whole_x=True)
         if shown:
             axes.shade(active + 0.5, active + 1.5, "accent-soft")
         for i, term in enumerate(terms[:shown]):
-            axes.bar(i + 1, term, "accent" if i == active else "muted", number(term) * (len(terms) == 4))
+            label = number(term) if len(terms) == 4 else ""
+            axes.bar(i + 1, term, "accent" if i == active else "muted", label)

@@ -60,16 +60,11 @@ class Pruning(TableStepper):
         picture, view = self.picture(state, tree, L, step)
         view.lengths(step.branches)
         root = ", ".join(map(number, L[-1]))
-        return Frame(
-            picture,
-            step.caption,
-            f"site {state.site} has likelihood {number(likelihood)}; the root has {root}",
-        )
+        summary = f"site {state.site} has likelihood {number(likelihood)}; the root has {root}"
+        return Frame(picture, step.caption, summary)
 
     def terms(self, i: int, weights: Array, L: Array) -> list[Text]:
-        products = (
-            f"{number(weight)} × {number(below)}" for weight, below in zip(weights, L[i], strict=True)
-        )
+        products = [f"{number(weights[b])} × {number(L[i, b])}" for b in range(4)]
         return [self.row_label(i), *products, formula("sum: *$*", weights @ L[i])]
 
     def start(self) -> Working:
@@ -77,32 +72,30 @@ class Pruning(TableStepper):
             formula("P(L_{k} | a) is the probability of the leaves below node k, if k holds base a."),
             {},
             formula("At a leaf it is *1* for the base that was observed, and *0* for any other."),
-            "The leaves are filled in first. Then each ancestor gets four numbers, computed from its "
-            "children alone.",
+            "The leaves are filled in first. "
+            "Then each ancestor gets four numbers, computed from its children alone.",
         )
 
     def cell(self, k: int, a: int, L: Array, S: Array) -> Working:
         children, base = self.tree.children[k], "ACGT"[a]
         sums = [number(S[i, a] @ L[i]) for i in children]
         caption = (
-            f"Suppose that node {k} holds {base}. For each child we sum over its base b: the chance "
-            f"of going from {base} to b, times the chance of the leaves below, given b. The children "
-            "evolve independently, so the sums multiply."
+            f"Suppose that node {k} holds {base}. For each child we sum over its base b: "
+            f"the chance of going from {base} to b, times the chance of the leaves below, given b. "
+            "The children evolve independently, so the sums multiply."
         )
         if a == 3 and L[k].any():
             caption = (
-                f"Node {k} is complete, and nothing below it will be needed again. Its leaves are "
-                f"most probable if it holds {'ACGT'[L[k].argmax()]}. The four numbers add up to "
-                f"{number(L[k].sum())}: there is no reason that they should make 1."
+                f"Node {k} is complete, and nothing below it will be needed again. "
+                f"Its leaves are most probable if it holds {'ACGT'[L[k].argmax()]}. "
+                f"The four numbers add up to {number(L[k].sum())}: "
+                "there is no reason that they should make 1."
             )
+        rule = (
+            "P(L_{$} | $) = the product, over its children i, of  Σ_{b} P(b | $, d_{i}) × P(L_{i} | b)"
+        )
         return Working(
-            formula(
-                "P(L_{$} | $) = the product, over its children i, of  Σ_{b} P(b | $, d_{i}) × "
-                "P(L_{i} | b)",
-                k,
-                base,
-                base,
-            ),
+            formula(rule, k, base, base),
             {i: self.terms(i, S[i, a], L) for i in children},
             formula("P(L_{$} | $) = $ = *$*", k, base, " × ".join(sums), L[k, a]),
             caption,
@@ -113,24 +106,23 @@ class Pruning(TableStepper):
 
     def finish(self, L: Array, likelihood: float) -> Working:
         root = self.tree.root
+        log = math.log(likelihood) if likelihood else -math.inf
+        if likelihood:
+            caption = (
+                "We do not know the root's base either, so we weight each by its frequency q and add. "
+                f"The result is the sum over all {4 ** len(self.tree.inner_nodes):,} histories, "
+                f"from just {len(self.cells)} cells."
+            )
+        else:
+            caption = (
+                "This site is impossible: "
+                "branches of length 0 allow no change, yet they join different bases."
+            )
         return Working(
             formula("P(site) = Σ_{a} q_{a} × P(L_{$} | a)", root),
             {root: self.terms(root, self.model.frequencies, L)},
-            formula(
-                "P(site) = *$*,  and its natural log is $",
-                likelihood,
-                fixed(math.log(likelihood) if likelihood else -math.inf, 3),
-            ),
-            (
-                "We do not know the root's base either, so we weight each by its frequency q and add. "
-                f"The result is the sum over all {4 ** len(self.tree.inner_nodes):,} histories, from "
-                f"just {len(self.cells)} cells."
-            )
-            if likelihood
-            else (
-                "This site is impossible: branches of length 0 allow no change, yet they join "
-                "different bases."
-            ),
+            formula("P(site) = *$*,  and its natural log is $", likelihood, fixed(log, 3)),
+            caption,
             used=[(root, a) for a in range(4)],
             variable="a",
         )

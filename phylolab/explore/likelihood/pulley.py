@@ -51,17 +51,15 @@ class Pulley(SiteOnTree):
         return {"branch": index} if kind == "branch" else super().click(state, kind, index)
 
     def draw(self, state: State) -> Frame:
-        rooted, symbols = root_on_branch(self.tree, state.branch, state.position), self.symbols(state)
+        rooted = root_on_branch(self.tree, state.branch, state.position)
+        symbols = self.symbols(state)
         at_root = partial_likelihoods(rooted, self.leaves(state), self.model)[0][-1, :, 0]
         likelihood = float(self.model.frequencies @ at_root)
         picture = Picture(20, max(180, 36 * rooted.n_leaves), 54, 38)
-        titles, (left, right) = (band.columns(1.2, 1, gap=24) for band in picture.bands[:2])
-        for title, text in zip(
-            titles,
-            ("The unrooted tree (not to scale)", "The same tree, hung from that root"),
-            strict=True,
-        ):
-            picture.text((title.x, title.centre[1]), text, size=SMALL, bold=True)
+        left, right = picture.bands[1].columns(1.2, 1, gap=24)
+        y = picture.bands[0].centre[1]
+        picture.text((left.x, y), "The unrooted tree (not to scale)", size=SMALL, bold=True)
+        picture.text((right.x, y), "The same tree, hung from that root", size=SMALL, bold=True)
 
         free = UnrootedView(picture, self.tree, left, node_size=(0, 0), leaf_width=26, name_room=95)
         free.branches([state.branch], click="put the root here")
@@ -87,9 +85,8 @@ class Pulley(SiteOnTree):
         one, other = (number(rooted.lengths[k]) for k in rooted.children[-1])
         caption = (
             f"The root (the ring) cuts a branch of length {number(self.tree.lengths[state.branch])} "
-            f"into {one} and {other}. Move it, and compare what happens to the root's four numbers "
-            "with what happens to their weighted sum."
+            f"into {one} and {other}. Move it, and compare what happens "
+            "to the root's four numbers with what happens to their weighted sum."
         )
-        return Frame(
-            picture, caption, f"root branches {one} and {other} give likelihood {number(likelihood, 5)}"
-        )
+        summary = f"root branches {one} and {other} give likelihood {number(likelihood, 5)}"
+        return Frame(picture, caption, summary)

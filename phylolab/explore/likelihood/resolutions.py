@@ -15,8 +15,8 @@ from ...core.splits import branch_splits, topology
 from ...core.tree import Tree
 from ...draw.axes import Axes, key, round_step
 from ...draw.palette import SERIES
-from ...draw.picture import Picture
-from ...draw.text import fixed, number
+from ...draw.picture import Box, Picture
+from ...draw.text import SMALL, fixed, number
 from ...draw.trees import TreeView
 from ...methods.ancestors import beside, outside_likelihoods
 from ...methods.branch_lengths import fit_branch_lengths
@@ -47,7 +47,8 @@ class Resolutions(Scene):
     title = "Three resolutions of one branch"
 
     def __init__(self, given: Given) -> None:
-        self.title, tree, alignment = given.titled(self.title), unrooted(given.tree), given.alignment
+        self.title = given.titled(self.title)
+        tree, alignment = unrooted(given.tree), given.alignment
         require_dna(alignment.alphabet)
         if tree.n_leaves < 4 or len(tree.nodes) != 2 * tree.n_leaves - 2:
             raise PhyloError(
@@ -58,30 +59,31 @@ class Resolutions(Scene):
         branch = min(tree.inner_nodes[:-1], key=lambda k: tree.lengths[k])
         self.trees = [tree, nni(tree, branch, 0), nni(tree, branch, 1)]
         self.fits = lru_cache(64)(self._fits)
-        self.longest = round_step(
-            max(0.01, 3 * max(fit.tree.lengths[fit.branch] for fit in self.fits(1.0)))
-        )
+        fitted = max(fit.tree.lengths[fit.branch] for fit in self.fits(1.0))
+        self.longest = round_step(max(0.01, 3 * fitted))
+        stops = evenly(0, self.longest, self.longest / 50)
         self.controls = [
-            Slider(
-                "length", "Bold branch d", self.longest / 5, evenly(0, self.longest, self.longest / 50)
-            ),
+            Slider("length", "Bold branch d", self.longest / 5, stops),
             Slider("kappa", "Kappa κ", 1.0, roughly_geometric(1.0, 30)),
         ]
 
     def _fits(self, kappa: float) -> list[Fit]:
-        model, fits = K80(kappa), []
+        model = K80(kappa)
+        fits = []
         shared = frozenset.intersection(*map(topology, self.trees))
         for start in self.trees:
             tree = fit_branch_lengths(start, self.alignment, model)
             k = next(k for k, split in branch_splits(tree).items() if split not in shared)
             L, _ = partial_likelihoods(tree, self.alignment.leaf_table(tree), model)
-            U, S = outside_likelihoods(tree, L, model), model.transition_matrices(tree.lengths)
+            U = outside_likelihoods(tree, L, model)
+            S = model.transition_matrices(tree.lengths)
             above = beside(tree, k, U[tree.parents[k]], L, S)
             fits.append(Fit(tree, k, log_likelihood(tree, self.alignment, model), above, L[k]))
         return fits
 
     def draw(self, state: State) -> Frame:
-        fits, lengths = self.fits(state.kappa), np.append(np.linspace(0, self.longest, 51), state.length)
+        fits = self.fits(state.kappa)
+        lengths = np.append(np.linspace(0, self.longest, 51), state.length)  # the slider's comes last
         S = K80(state.kappa).transition_matrices(lengths)
         curves = [
             np.log((fit.above * (S @ fit.below)).sum(axis=1)) @ self.alignment.patterns.weights
@@ -91,45 +93,32 @@ class Resolutions(Scene):
         top = fits[ranking[0]].best
         picture = Picture(46 + 22 * self.trees[0].n_leaves, 220)
         depth = max(16, 1.3 * (top - fits[ranking[2]].best))
-        axes = Axes(
-            picture,
-            picture.bands[1],
-            (0, self.longest),
-            (top - depth, top + depth / 12),
-            "length d of the bold branch, with the others fixed as at the peak",
-            "Log-likelihood",
-            margin=70,
-        )
+        x, y = (0, self.longest), (top - depth, top + depth / 12)
+        x_label = "length d of the bold branch, with the others fixed as at the peak"
+        axes = Axes(picture, picture.bands[1], x, y, x_label, "Log-likelihood", margin=70)
         axes.upright(state.length)
-        for i, (fit, curve, panel) in enumerate(
-            zip(fits, curves, picture.bands[0].columns(1, 1, 1, gap=16), strict=True)
-        ):
-            heading, note, body = panel.rows(22, 22, panel.height - 44)
-            key(
-                picture,
-                (heading.x + 2, heading.centre[1]),
-                f"Tree {i + 1}: best {fixed(fit.best)}",
-                *SERIES[i],
-            )
-            picture.text(
-                (note.x + 44, note.centre[1]), f"at this d: {fixed(curve[-1])}", "accent", size=15
-            )
-            shown = fit.tree.with_length(fit.branch, state.length)
-            view = TreeView(picture, shown, body, to_scale=True, node_size=(4, 0), name_room=95)
-            view.branches([fit.branch])
-            view.leaves()
+        for i, panel in enumerate(picture.bands[0].equal_columns(3, gap=16)):
+            curve = curves[i]
+            self.tree(picture, panel, i, fits[i], state.length, curve[-1])
             axes.curve(lengths[:-1], curve[:-1], *SERIES[i])
             if curve[-1] > top - depth:
                 axes.dot(state.length, curve[-1], SERIES[i][0])
         lead = top - fits[ranking[1]].best
         model = "JC69 (κ = 1)" if state.kappa == 1 else f"K80 with κ = {state.kappa:g}"
         caption = (
-            f"Under {model} the highest peak is tree {ranking[0] + 1}'s. It leads tree "
-            f"{ranking[1] + 1} by {lead:.2f} in log-likelihood, so the data are "
-            f"{number(np.exp(min(lead, 700)))} times as probable on it."
+            f"Under {model} the highest peak is tree {ranking[0] + 1}'s. "
+            f"It leads tree {ranking[1] + 1} by {lead:.2f} in log-likelihood, "
+            f"so the data are {number(np.exp(min(lead, 700)))} times as probable on it."
         )
-        return Frame(
-            picture,
-            caption,
-            "the best log-likelihoods are " + ", ".join(f"{fit.best:.2f}" for fit in fits),
-        )
+        summary = "the best log-likelihoods are " + ", ".join(f"{fit.best:.2f}" for fit in fits)
+        return Frame(picture, caption, summary)
+
+    def tree(self, picture: Picture, box: Box, i: int, fit: Fit, d: float, height: float) -> None:
+        heading, note, body = box.rows(22, 22, box.height - 44)
+        label = f"Tree {i + 1}: best {fixed(fit.best)}"
+        key(picture, (heading.x + 2, heading.centre[1]), label, *SERIES[i])
+        picture.text((note.x + 44, note.centre[1]), f"at this d: {fixed(height)}", "accent", size=SMALL)
+        shown = fit.tree.with_length(fit.branch, d)
+        view = TreeView(picture, shown, body, to_scale=True, node_size=(4, 0), name_room=95)
+        view.branches([fit.branch])
+        view.leaves()

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...core.errors import PhyloError
+from ...core.errors import PhyloError, counted
 from ...core.moves import in_order
 from ...core.rooting import root_on
-from ...core.splits import branch_splits, comparable, robinson_foulds, smaller_side, topology
+from ...core.splits import comparable, robinson_foulds, smaller_side, topology
 from ...core.tree import Tree
 from ...datasets import load
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled
-from ...draw.text import counted, in_words, shortened
+from ...draw.text import in_words, shortened
 from ...draw.trees import TreeView, names_of
 from ...methods.distances import distances
 from ...methods.neighbor_joining import neighbor_joining
@@ -28,7 +28,8 @@ def compare(trees: Mapping[str, Tree] | list[Tree] | None = None, **settings: An
     """Compare two trees from a list, or from name → tree. Settings: left, right, to_scale."""
     if trees is None:
         primates = load("primates")
-        matrix, found = distances(primates), parsimony_search(primates, seed=1).trees
+        matrix = distances(primates)
+        found = parsimony_search(primates, seed=1).trees
         made = {"NJ": neighbor_joining(matrix), "UPGMA": upgma(matrix)}
         made["parsimony"] = max(found, key=lambda tree: len(topology(tree) - topology(made["NJ"])))
         trees = {name: root_on(tree, "Lemur_catta") for name, tree in made.items()}
@@ -50,7 +51,8 @@ class Comparison(Scene):
     title = "Trees side by side"
 
     def __init__(self, trees: dict[str, Tree]) -> None:
-        self.trees, names = trees, list(trees)
+        self.trees = trees
+        names = list(trees)
         rival = max(names[::-1], key=lambda name: robinson_foulds(trees[names[0]], trees[name]))
         self.controls = [
             Choice("left", "Left", names[0], names),
@@ -62,11 +64,10 @@ class Comparison(Scene):
         left = in_order(self.trees[state.left])
         right = laid_out_like(self.trees[state.right], names_of(left, left.root))
         picture = Picture(24 + (26 if left.n_leaves <= 30 else 20) * left.n_leaves + 6)
-        boxes = picture.bands[0].columns(1, 1, gap=20)
-        pairs = [(state.left, left, right), (state.right, right, left)]
+        left_box, right_box = picture.bands[0].columns(1, 1, gap=20)
         own = [
-            self.tree(picture, box, *pair, state.to_scale)
-            for box, pair in zip(boxes, pairs, strict=True)
+            self.tree(picture, left_box, state.left, left, right, state.to_scale),
+            self.tree(picture, right_box, state.right, right, left, state.to_scale),
         ]
         shared = counted(len(topology(left) & topology(right)), "split")
         if not any(own):
@@ -74,7 +75,7 @@ class Comparison(Scene):
         caption = f"They share {shared}. A ring marks each of the others."
         for name, groups in zip((state.left, state.right), own, strict=True):
             if groups:
-                more = f", and has {len(groups) - 1} more of its own" * (len(groups) > 1)
+                more = f", and has {len(groups) - 1} more of its own" if len(groups) > 1 else ""
                 caption += f" Only the {shortened(name, 120)} tree groups {in_words(groups[0])}{more}."
         return Frame(picture, caption, f"{shared} shared; {len(own[0])} and {len(own[1])} not")
 
@@ -82,25 +83,16 @@ class Comparison(Scene):
         self, picture: Picture, box: Box, name: str, tree: Tree, other: Tree, to_scale: bool
     ) -> list[list[str]]:
         """Draw one tree, and return the groups that it alone has, smallest first."""
-        theirs = topology(other)
-        own = {k: split for k, split in branch_splits(tree).items() if split not in theirs}
-        notes = ["unrooted"] * (not tree.is_rooted) + ["no lengths"] * (
-            to_scale and not tree.has_lengths
-        )
-        body = titled(picture, box, shortened(name, 180) + f" ({', '.join(notes)})" * bool(notes))
-        view = TreeView(
-            picture,
-            tree,
-            body.inset(4, 6),
-            to_scale=to_scale and tree.has_lengths,
-            node_size=(0, 0),
-            name_room=170,
-        )
-        view.branches(own)
-        view.flag(own)
-        view.leaves()
+        notes = [] if tree.is_rooted else ["unrooted"]
+        if to_scale and not tree.has_lengths:
+            notes.append("no lengths")
+            to_scale = False
+        title = shortened(name, 180)
+        if notes:
+            title += f" ({', '.join(notes)})"
+        body = titled(picture, box, title).inset(4, 6)
+        view = TreeView(picture, tree, body, to_scale=to_scale, node_size=(0, 0), name_room=170)
+        own = view.contrast(topology(other))
         view.fitting_supports()
-        return sorted(
-            (smaller_side(split, tree.leaf_names) for split in set(own.values())),
-            key=lambda g: (len(g), g),
-        )
+        groups = [smaller_side(split, tree.leaf_names) for split in set(own.values())]
+        return sorted(groups, key=lambda group: (len(group), group))

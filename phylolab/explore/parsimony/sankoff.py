@@ -6,13 +6,14 @@ import numpy as np
 
 from ...core.alignment import Alignment
 from ...core.arrays import Array
+from ...core.errors import counted
 from ...core.tree import Tree
-from ...draw.text import Text, counted, formula, number
+from ...draw.text import Text, formula, number
 from ...methods.sankoff import cheapest, transversion_costs
 from ..inputs import Example, Given
 from ..kit import Changes, CostMatrix, Explorer, Frame, State, reproducible
 from ..table_stepper import MOST_LEAVES, TableStepper, Working
-from .reconstructions import Solution, cost_of, solve, transversion_slider, which_of
+from .cheapest import Solution, cost_of, solve, transversion_slider, which_of
 
 EXAMPLE = Example("((S1,S2),(S3,S4));", "four_species", site=3)
 TRANSVERSION = transversion_slider(2.5)
@@ -36,11 +37,9 @@ class Sankoff(TableStepper):
         self.first_whole = len(self.cells) + len(self.tree.inner_nodes) + 1
 
     def consequences(self, changes: Changes) -> Changes:
-        return (
-            {"costs": transversion_costs(changes["transversion"]).tolist()}
-            if "transversion" in changes
-            else {}
-        )
+        if "transversion" not in changes:
+            return {}
+        return {"costs": transversion_costs(changes["transversion"]).tolist()}
 
     def solved(self, state: State) -> Solution:
         return solve(self, state, np.array(state.costs))
@@ -52,12 +51,13 @@ class Sankoff(TableStepper):
         return max(len(self.cells) - 5, 3)
 
     def draw(self, state: State) -> Frame:
-        tree, (costs, C, histories) = self.tree, self.solved(state)
+        tree = self.tree
+        costs, C, histories = self.solved(state)
         page = max(state.step - self.first_whole, 0)
         history = histories[page]
-        traced = tree.nodes[::-1][
-            : max(state.step - len(self.cells), 0) if state.step < self.first_whole else None
-        ]
+        traced = tree.nodes[::-1]  # the nodes whose bases are chosen, from the root down
+        if state.step < self.first_whole:
+            traced = traced[: max(state.step - len(self.cells), 0)]
         if state.step == 0:
             step = self.start()
         elif not traced:
@@ -71,8 +71,8 @@ class Sankoff(TableStepper):
         view.changes({k: "ACGT"[history[k]] for k in traced})
         root = ", ".join(f"{cost:g}" for cost in C[-1])
         summary = (
-            f"site {state.site} costs {C[-1].min():g} in {counted(len(histories), 'way')}; the root "
-            f"has {root}"
+            f"site {state.site} costs {C[-1].min():g} in {counted(len(histories), 'way')}; "
+            f"the root has {root}"
         )
         return Frame(picture, step.caption, summary)
 
@@ -88,8 +88,8 @@ class Sankoff(TableStepper):
             formula("C_{k}(a) is the least cost of everything below node k, if k holds base a."),
             {},
             formula("At a leaf it is *0* for the base that was observed, and *∞* for any other."),
-            "The leaves are filled in first. Then each ancestor gets four numbers, one for each base "
-            "that it might hold.",
+            "The leaves are filled in first. "
+            "Then each ancestor gets four numbers, one for each base that it might hold.",
         )
 
     def cell(self, k: int, a: int, C: Array, costs: Array) -> Working:
@@ -100,21 +100,18 @@ class Sankoff(TableStepper):
             f"{self.name(i)} holds {' or '.join('ACGT'[b] for b in best[i])}" for i in children[:3]
         )
         caption = (
-            f"Suppose that node {k} holds {base}. For each child we try every base b, adding the cost "
-            f"of getting there to the cost below. It is cheapest if {choices}."
+            f"Suppose that node {k} holds {base}. For each child we try every base b, "
+            f"adding the cost of getting there to the cost below. It is cheapest if {choices}."
         )
         if max(children) < self.tree.n_leaves:
             caption = (
-                f"Suppose that node {k} holds {base}. Its children are leaves, which leave us no "
-                f"choice, so we just pay for getting from {base} to each of them: {parts}."
+                f"Suppose that node {k} holds {base}. "
+                "Its children are leaves, which leave us no choice, "
+                f"so we just pay for getting from {base} to each of them: {parts}."
             )
+        rule = "C_{$}($) = the sum, over its children i, of the least of  c($, b) + C_{i}(b)"
         return Working(
-            formula(
-                "C_{$}($) = the sum, over its children i, of the least of  c($, b) + C_{i}(b)",
-                k,
-                base,
-                base,
-            ),
+            formula(rule, k, base, base),
             {i: self.terms(i, a, C, costs) for i in children},
             formula("C_{$}($) = $ = *$*", k, base, parts, C[k, a]),
             caption,
@@ -124,7 +121,8 @@ class Sankoff(TableStepper):
         )
 
     def trace(self, traced: range, history: tuple[int, ...], C: Array, costs: Array) -> Working:
-        k, chosen = traced[-1], [(i, history[i]) for i in traced]
+        k = traced[-1]
+        chosen = [(i, history[i]) for i in traced]
         base = "ACGT"[history[k]]
         if k == self.tree.root:
             winners = " or ".join("ACGT"[a] for a in cheapest(C[k]))
@@ -139,13 +137,16 @@ class Sankoff(TableStepper):
             )
         a = history[self.tree.parents[k]]
         ties = cheapest(costs[a] + C[k])
+        caption = (
+            f"Its parent holds {'ACGT'[a]}, so node {k} takes the base that won that minimum: {base}."
+        )
+        if len(ties) > 1:
+            caption += f" {len(ties)} bases tie here, and each leads to an equally good history."
         return Working(
             formula("Traceback: which b gave the least  c($, b) + C_{$}(b)?", "ACGT"[a], k),
             {k: self.terms(k, a, C, costs)},
             formula("Node $ holds *$*", k, base),
-            f"Its parent holds {'ACGT'[a]}, so node {k} takes the base that won that minimum: {base}."
-            + f" {len(ties)} bases tie here, and each leads to an equally good history."
-            * (len(ties) > 1),
+            caption,
             active=chosen,
             used=[(k, b) for b in ties],
             branches=[k],

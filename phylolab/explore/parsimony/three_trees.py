@@ -8,16 +8,16 @@ import numpy as np
 from ...core.alignment import Alignment
 from ...core.arrays import Array
 from ...core.errors import PhyloError
-from ...core.tree import Tree
 from ...datasets import load
 from ...draw.picture import Box, Picture
-from ...draw.tables import table
-from ...draw.text import SMALL, Span, Text, number, shortened
+from ...draw.tables import literal, table
+from ...draw.text import SMALL, Text, number, shortened
 from ...draw.trees import UnrootedView
 from ...methods.sankoff import sankoff_table, tracebacks, transversion_costs
 from ..inputs import require_dna
 from ..kit import Changes, Explorer, Frame, Scene, State, reproducible
-from .reconstructions import transversion_slider
+from ..small_trees import quartet
+from .cheapest import transversion_slider
 
 PAIRINGS = ((0, 1, 2, 3), (0, 2, 1, 3), (0, 3, 1, 2))
 WINDOW = 15
@@ -45,18 +45,17 @@ class ThreeTrees(Scene):
             )
         self.alignment = alignment
         short = [name[:4] for name in alignment.names]  # all that the small trees have room for
-        names = dict(enumerate(short if len(set(short)) == 4 else ["1st", "2nd", "3rd", "4th"]))
-        self.trees = [
-            Tree.assemble(5, [(), (), (), (), (y, z), (w, x, 4)], names, [1] * 6)
-            for w, x, y, z in PAIRINGS
-        ]
+        names = short if len(set(short)) == 4 else ["1st", "2nd", "3rd", "4th"]
+        self.trees = [quartet(pairing, names) for pairing in PAIRINGS]
 
     def steps(self, state: State) -> int:
         return self.alignment.n_sites + 2
 
     def poster(self, state: State) -> int:
         """Return the first site that tells the trees apart."""
-        return int(np.ptp(self.tables(state)[:, -1].min(axis=1), axis=0).astype(bool).argmax()) + 1
+        scores = self.tables(state)[:, -1].min(axis=1)
+        decisive = np.ptp(scores, axis=0) > 0
+        return int(decisive.argmax()) + 1
 
     def symbols(self, state: State) -> Array:
         codes = np.array([list(row.encode()) for row in self.alignment.sequences])
@@ -66,9 +65,8 @@ class ThreeTrees(Scene):
 
     def tables(self, state: State) -> Array:
         leaves = self.alignment.alphabet.indicators[self.symbols(state)].transpose(0, 2, 1)
-        return np.array(
-            [sankoff_table(tree, leaves, transversion_costs(state.transversion)) for tree in self.trees]
-        )
+        costs = transversion_costs(state.transversion)
+        return np.array([sankoff_table(tree, leaves, costs) for tree in self.trees])
 
     def click(self, state: State, kind: str, index: int) -> Changes:
         if kind == "site":
@@ -82,28 +80,29 @@ class ThreeTrees(Scene):
         site = state.step - 1 if 0 < state.step <= self.alignment.n_sites else None
         picture = Picture(24 * 8 + 8, 140, gap=12)
         self.grid(picture, picture.bands[0], codes, scores, site)
-        totals, costs = scores.sum(axis=1), transversion_costs(state.transversion)
+        totals = scores.sum(axis=1)
+        costs = transversion_costs(state.transversion)
         for i, panel in enumerate(picture.bands[1].columns(1, 1, 1, gap=10)):
             if site is None:
                 title = f"Tree {i + 1}: total {totals[i]:g}" if state.step else f"Tree {i + 1}"
-                self.quartet(
-                    picture, panel, i, title, [], best=state.step > 0 and totals[i] == totals.min()
-                )
+                best = state.step > 0 and totals[i] == totals.min()
+                self.tree(picture, panel, i, title, [], best)
             else:
                 title = f"Tree {i + 1} costs {scores[i, site]:g} here"
-                view = self.quartet(picture, panel, i, title, [chr(code) for code in codes[:, site]])
+                view = self.tree(picture, panel, i, title, [chr(code) for code in codes[:, site]])
                 history = next(tracebacks(self.trees[i], tables[i, :, :, site], costs))
                 view.changes({k: "ACGT"[a] for k, a in enumerate(history)}, labelled=False)
         summary = f"after {scores.shape[1]} sites the totals are " + ", ".join(f"{t:g}" for t in totals)
         return Frame(picture, self.caption(scores, site), summary)
 
-    def quartet(
+    def tree(
         self, picture: Picture, panel: Box, i: int, title: str, symbols: list[str], best: bool = False
     ) -> UnrootedView:
         heading, body = panel.rows(1, 4.5)
         picture.rect(panel, "accent-soft" if best else "panel", radius=6)
         picture.text(heading.centre, title, anchor="middle", size=SMALL, bold=True)
-        body, chips = body.inset(0, 4, 2, 4), 24 if symbols else 0
+        body = body.inset(0, 4, 2, 4)
+        chips = 24 if symbols else 0
         view = UnrootedView(
             picture, self.trees[i], body, node_size=(0, 0), leaf_width=chips, name_room=48
         )
@@ -116,28 +115,20 @@ class ThreeTrees(Scene):
         sites = range(first, min(first + WINDOW, codes.shape[1]))
         names = [shortened(name, 110) for name in self.alignment.names]
         rows: list[list[Text]] = [["site", *(str(s + 1) for s in sites), ""]]
-        rows += [
-            [[Span(name)], *(chr(codes[row, s]) for s in sites), ""] for row, name in enumerate(names)
-        ]
-        tally = [
-            [
-                f"Tree {i + 1}",
-                *(number(row[s]) if s < len(row) else "" for s in sites),
-                f"= {row.sum():g}",
-            ]
-            for i, row in enumerate(scores)
-        ]
-        clicks = {(0, j): (("site", s), f"Go to site {s + 1}") for j, s in enumerate(sites, 1)}
+        for row, name in enumerate(names):
+            rows.append([literal(name), *(chr(codes[row, s]) for s in sites), ""])
+        tally = []
+        for i, costs in enumerate(scores):
+            cells = [number(costs[s]) if s < len(costs) else "" for s in sites]
+            tally.append([f"Tree {i + 1}", *cells, f"= {costs.sum():g}"])
+        clicks = {}
+        winners = []
         for j, s in enumerate(sites, 1):
-            clicks |= {
-                (row + 1, j): (("base", 4 * s + row), f"{names[row]}, site {s + 1}") for row in range(4)
-            }
-        decisive = [
-            (j, scores[:, s])
-            for j, s in enumerate(sites, 1)
-            if s < scores.shape[1] and np.ptp(scores[:, s])
-        ]
-        winners = [(i, j) for j, column in decisive for i in range(3) if column[i] == column.min()]
+            clicks[0, j] = ("site", s), f"Go to site {s + 1}"
+            for row, name in enumerate(names):
+                clicks[row + 1, j] = ("base", 4 * s + row), f"{name}, site {s + 1}"
+            if s < scores.shape[1] and np.ptp(scores[:, s]):
+                winners += [(i, j) for i in range(3) if scores[i, s] == scores[:, s].min()]
         linked = [] if site is None else [(i, site - first + 1) for i in range(5)]
         above, below = box.rows(5, 3, gap=8)
         shares = [3, *[1] * len(sites), 1.8]
@@ -148,8 +139,8 @@ class ThreeTrees(Scene):
     def caption(self, scores: Array, site: int | None) -> str:
         if not scores.size:
             return (
-                "Four species can be paired off in three ways. Step forward to score each site on "
-                "all three trees."
+                "Four species can be paired off in three ways. "
+                "Step forward to score each site on all three trees."
             )
         column = scores.sum(axis=1) if site is None else scores[:, site]
         best = " and ".join(f"tree {i + 1}" for i in range(3) if column[i] == column.min())
@@ -157,8 +148,8 @@ class ThreeTrees(Scene):
             if not np.ptp(column):
                 return "The three totals are equal: parsimony cannot choose among the trees."
             return (
-                f"The least total is {column.min():g}, for {best}. Only the sites with a boxed score "
-                "had any say in that."
+                f"The least total is {column.min():g}, for {best}. "
+                "Only the sites with a boxed score had any say in that."
             )
         if not np.ptp(column):
             return (
@@ -167,6 +158,6 @@ class ThreeTrees(Scene):
             )
         others = " or ".join(f"{cost:g}" for cost in np.unique(column)[1:])
         return (
-            f"Site {site + 1} tells the trees apart: it costs only {column.min():g} on {best}, but "
-            f"{others} elsewhere. A bar marks each change."
+            f"Site {site + 1} tells the trees apart: "
+            f"it costs only {column.min():g} on {best}, but {others} elsewhere. A bar marks each change."
         )

@@ -60,9 +60,8 @@ class Newick(Scene):
             view.handle(k, k == node, "find its brackets")
         if to_scale:
             view.scale_bar(picture.bands[2].centre[1])
-        return Frame(
-            picture, self.caption(tree, node), f"{tree.n_leaves} leaves; {text[start : end + 1] or text}"
-        )
+        summary = f"{tree.n_leaves} leaves; {text[start : end + 1] or text}"
+        return Frame(picture, self.caption(tree, node), summary)
 
     def write(self, picture: Picture, box: Box, text: str, marked: range) -> None:
         """Write the text on a few lines, with one stretch of it marked."""
@@ -70,34 +69,38 @@ class Newick(Scene):
         lines: list[list[Span]] = [[]]
         used = 0.0
         for place, letter in enumerate(text):
-            used += width(letter, 18, bold=True)
+            advance = width(letter, 18, bold=True)
+            used += advance
             if used > box.width - 40:
-                lines, used = [*lines, []], width(letter, 18, bold=True)
-            style = "mark" * (place in marked)
+                lines.append([])
+                used = advance
+            style = "mark" if place in marked else ""
             if lines[-1] and lines[-1][-1].style == style:
                 letter = lines[-1].pop().text + letter
             lines[-1].append(Span(letter, style))
         if len(lines) > LINES:
             lines[LINES - 1 :] = [[*lines[LINES - 1], Span("…")]]
-        for row, line in zip(box.inset(10, 3, 0, 3).rows(*[1] * len(lines)), lines, strict=True):
+        for row, line in zip(box.inset(10, 3, 0, 3).equal_rows(len(lines)), lines, strict=True):
             picture.text((row.x, row.centre[1]), line, size=18)
 
     def caption(self, tree: Tree, node: int | None) -> str:
         if node is None:
-            some = any(length > 0 for length in tree.lengths) and not tree.has_lengths
-            return (
-                f"This tree has {tree.n_leaves} leaves and {len(tree.inner_nodes)} inner nodes. Step "
-                "forward to match each pair of brackets to its node."
-            ) + " It will be drawn to scale once every branch has a length." * some
+            caption = (
+                f"This tree has {tree.n_leaves} leaves and {len(tree.inner_nodes)} inner nodes. "
+                "Step forward to match each pair of brackets to its node."
+            )
+            if any(length > 0 for length in tree.lengths) and not tree.has_lengths:
+                caption += " It will be drawn to scale once every branch has a length."
+            return caption
         children = len(tree.children[node])
         if node != tree.root:
             return (
-                f"These brackets are the ancestor of {in_words(names_of(tree, node))}. Directly "
-                f"inside them, commas part its {children} children."
+                f"These brackets are the ancestor of {in_words(names_of(tree, node))}. "
+                f"Directly inside them, commas part its {children} children."
             )
         if tree.is_rooted:
             return "The outermost brackets are the root. They hold two children, so the tree is rooted."
         return (
-            f"The outermost brackets hold {children} children, which by convention marks an unrooted "
-            "tree."
+            f"The outermost brackets hold {children} children, "
+            "which by convention marks an unrooted tree."
         )

@@ -1,7 +1,6 @@
 """Rotate, collapse and prune a tree, and see what it still says."""
 
 import itertools
-from collections import Counter
 from types import MappingProxyType
 from typing import Any
 
@@ -9,7 +8,7 @@ from ...core.moves import collapse, rotate
 from ...core.splits import clades, names_below
 from ...core.tree import Tree
 from ...draw.axes import round_step
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
 from ...draw.text import formula, in_words
 from ...draw.trees import TreeView, names_of, node_name
@@ -26,8 +25,12 @@ def rearrange(tree: Tree | None = None, **settings: Any) -> Explorer:
 
 def closest_pairs(tree: Tree) -> dict[frozenset[str], frozenset[str] | None]:
     """Return, for every three taxa, the two that are closest relatives, if the tree says."""
-    groups, trios = clades(tree), map(frozenset, itertools.combinations(tree.leaf_names, 3))
-    return {trio: next((pair for g in groups if len(pair := trio & g) == 2), None) for trio in trios}
+    groups = clades(tree)
+    pairs = {}
+    for trio in map(frozenset, itertools.combinations(tree.leaf_names, 3)):
+        inside = (trio & group for group in groups)
+        pairs[trio] = next((pair for pair in inside if len(pair) == 2), None)
+    return pairs
 
 
 def page_neighbours(tree: Tree) -> set[frozenset[str]]:
@@ -37,14 +40,15 @@ def page_neighbours(tree: Tree) -> set[frozenset[str]]:
 class Rearrange(Scene):
     title = "What does a tree say?"
     hint = (
-        "In your version, click a node to rotate it, an inner branch to collapse it, or a name to "
-        "prune it."
+        "In your version, click a node to rotate it, an inner branch to collapse it, "
+        "or a name to prune it."
     )
     actions = MappingProxyType({"undo": "Undo", "reset": "Start again"})
     clicked = MappingProxyType({"edits": ()})  # each tree so far, with what was done to make it
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.pairs = tree, closest_pairs(tree)
+        self.tree = tree
+        self.pairs = closest_pairs(tree)
         step = round_step(max(*tree.lengths[tree.n_leaves :], 0.001) / 40)
         self.controls = [
             Slider("shortest", "Collapse below", 0.0, evenly(0, 41 * step, step)),
@@ -59,10 +63,14 @@ class Rearrange(Scene):
         return collapse(tree, [k for k in tree.branches if tree.lengths[k] < state.shortest])
 
     def click(self, state: State, kind: str, index: int) -> Changes:
-        if kind in self.actions:
-            return {"edits": state.edits[:-1]} if kind == "undo" else {"edits": (), "shortest": 0.0}
-        tree, names = self.edited(state), names_of(self.shown(state), index)
-        k, group = tree.ancestor(*names), in_words(names)
+        if kind == "undo":
+            return {"edits": state.edits[:-1]}
+        if kind == "reset":
+            return {"edits": (), "shortest": 0.0}
+        tree = self.edited(state)
+        names = names_of(self.shown(state), index)
+        k = tree.ancestor(*names)
+        group = in_words(names)
         if kind == "node":
             tree = rotate(tree, [k])
             done = (
@@ -71,8 +79,8 @@ class Rearrange(Scene):
         elif kind == "branch":
             tree = collapse(tree, [k])
             done = (
-                f"You collapsed the branch that made {group} a clade. The tree now says less, but "
-                "nothing different."
+                f"You collapsed the branch that made {group} a clade. "
+                "The tree now says less, but nothing different."
             )
         else:
             done = f"You pruned {node_name(tree, k)}. The others are related just as they were."
@@ -83,7 +91,8 @@ class Rearrange(Scene):
         tree, original = self.shown(state), self.tree
         picture = Picture(24 + 29 * original.n_leaves, 60)
         left, right = picture.bands[0].columns(1, 1, gap=20)
-        present, remaining = frozenset(tree.leaf_names), set(names_below(tree))
+        present = frozenset(tree.leaf_names)
+        remaining = set(names_below(tree))
         below = names_below(original)
         lost = [k for k in original.branches if below[k] & present not in remaining]
 
@@ -93,38 +102,35 @@ class Rearrange(Scene):
         view.leaves()
         view = TreeView(picture, tree, titled(picture, right, "Your version"), to_scale=state.to_scale)
         view.branches(click="collapse it", clickable=tree.inner_nodes)
-        view.leaves(click="prune it" * (tree.n_leaves > 3))
+        view.leaves(click="prune it" if tree.n_leaves > 3 else "")
         for k in tree.inner_nodes:
             view.handle(k, click="rotate it")
 
-        answers = Counter(
-            "same" if pair == self.pairs[trio] else "other" if pair else "none"
-            for trio, pair in closest_pairs(tree).items()
-        )
-        beside = page_neighbours(original)
-        kept = len(beside & page_neighbours(tree))
-        trios = (
-            "Of any three taxa, which two are closest?   Same answer: *$*    No answer: *$*    New "
-            "answer: *$*"
-        )
-        working(
-            picture,
-            picture.bands[1],
-            formula(trios, answers["same"], answers["none"], answers["other"]),
-            formula(
-                "Names that were next to each other on the page, and still are: *$* of $",
-                kept,
-                len(beside),
-            ),
-        )
+        summary = self.compare(picture, picture.bands[1], tree)
         caption = state.edits[-1][1] if state.edits else "Click the tree on the right to change it."
         if state.shortest:
             caption += (
-                f" Inner branches shorter than {state.shortest:g} are collapsed. A node with three or "
-                "more children leaves their order of branching open."
+                f" Inner branches shorter than {state.shortest:g} are collapsed. "
+                "A node with three or more children leaves their order of branching open."
             )
-        summary = (
-            f"{answers['same']} of {answers.total()} trios keep their closest pair, and {kept} "
-            "neighbours stay"
-        )
         return Frame(picture, caption, summary)
+
+    def compare(self, picture: Picture, box: Box, tree: Tree) -> str:
+        """Write how much of the original this tree keeps, and return that in words."""
+        pairs = closest_pairs(tree)
+        changed = [pair for trio, pair in pairs.items() if pair != self.pairs[trio]]
+        same, lost = len(pairs) - len(changed), changed.count(None)
+        beside = page_neighbours(self.tree)
+        kept = len(beside & page_neighbours(tree))
+        trios = (
+            "Of any three taxa, which two are closest?   "
+            "Same answer: *$*    No answer: *$*    New answer: *$*"
+        )
+        page = "Names that were next to each other on the page, and still are: *$* of $"
+        working(
+            picture,
+            box,
+            formula(trios, same, lost, len(changed) - lost),
+            formula(page, kept, len(beside)),
+        )
+        return f"{same} of {len(pairs)} trios keep their closest pair, and {kept} neighbours stay"

@@ -38,7 +38,8 @@ class Relatives(Scene):
     )
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.paths = tree, path_distances(tree).values
+        self.tree = tree
+        self.paths = path_distances(tree).values
         self.clicked = {"chosen": tree.leaves_below(tree.root)[-2]}
 
     def click(self, state: State, kind: str, index: int) -> Changes:
@@ -46,7 +47,8 @@ class Relatives(Scene):
 
     def measures(self, tree: Tree, chosen: int) -> dict[int, dict[str, float]]:
         """Return what each rule says of each other leaf. By every rule, less means closer."""
-        order, lineage = tree.leaves_below(tree.root), tree.path_to_root(chosen)
+        order = tree.leaves_below(tree.root)
+        lineage = tree.path_to_root(chosen)
         return {
             leaf: {
                 "rows": abs(order.index(leaf) - order.index(chosen)),
@@ -62,7 +64,8 @@ class Relatives(Scene):
         rng = Random(state.drawing)
         turned = [k for k in self.tree.inner_nodes if state.drawing > 1 and rng.random() < 0.5]
         tree = rotate(self.tree, turned)
-        says, lineage = self.measures(tree, state.chosen), tree.path_to_root(state.chosen)
+        says = self.measures(tree, state.chosen)
+        lineage = tree.path_to_root(state.chosen)
         misled = self.misled(says, state.rule)
 
         picture = Picture(40, 32 * tree.n_leaves, gap=0)
@@ -73,24 +76,18 @@ class Relatives(Scene):
         for age, k in enumerate(lineage[1:], 1):
             picture.dot(view.points[k], 12, "accent-soft", "accent")
             picture.text(view.points[k], str(age), anchor="middle", size=SMALL, bold=True)
-        for heading, (rule, words) in zip(
-            headings.columns(*[1] * len(RULES)), RULES.items(), strict=True
-        ):
+        cells = headings.equal_columns(len(RULES))
+        for heading, (rule, words) in zip(cells, RULES.items(), strict=True):
             for line, word in zip(heading.rows(1, 1), words, strict=False):
                 picture.text(line.centre, word, "ink", "middle", SMALL, bold=rule == state.rule)
-        order, column = tree.leaves_below(tree.root), list(RULES).index(state.rule) + 1
+        order = tree.leaves_below(tree.root)
+        column = list(RULES).index(state.rule) + 1
         rows = [
             ["", *(number(says[leaf][rule]) if leaf in says else "" for rule in RULES)] for leaf in order
         ]
-        table(
-            picture,
-            right,
-            rows,
-            [0, 1, 1, 1, 1],
-            linked=[(i, column) for i in range(len(rows))],
-            active=[(order.index(leaf), j) for leaf in misled for j in (column, len(RULES))],
-            heading=False,
-        )
+        linked = [(i, column) for i in range(len(rows))]
+        active = [(order.index(leaf), j) for leaf in misled for j in (column, len(RULES))]
+        table(picture, right, rows, [0, 1, 1, 1, 1], linked=linked, active=active, heading=False)
         nearest = min(measure["ancestor"] for measure in says.values())
         closest = sum(measure["ancestor"] == nearest for measure in says.values())
         summary = f"{node_name(tree, state.chosen)} has {closest} equally close nearest relatives"
@@ -109,20 +106,21 @@ class Relatives(Scene):
         chosen = node_name(self.tree, state.chosen)
         if state.rule == "ancestor":
             return (
-                f"The ancestors of {chosen} are numbered from the most recent. The lower the number "
-                "that a taxon shares, the closer a relative it is. No redrawing changes this column."
+                f"The ancestors of {chosen} are numbered from the most recent. "
+                "The lower the number that a taxon shares, the closer a relative it is. "
+                "No redrawing changes this column."
             )
         if not misled:
             return (
-                f"From {chosen}, in this drawing, the rule happens to give no wrong answer. Try "
-                "another taxon."
+                f"From {chosen}, in this drawing, the rule happens to give no wrong answer. "
+                "Try another taxon."
             )
         seems, other = (node_name(self.tree, leaf) for leaf in misled)
         far, near = (says[leaf]["ancestor"] for leaf in misled)
         truth = f"But {chosen} meets both at ancestor {near}, so it is equally related to the two."
         if far > near:
             truth = (
-                f"But {chosen} meets {other} at ancestor {near}, and {seems} only at the older ancestor "
-                f"{far}. So {other} is the closer relative."
+                f"But {chosen} meets {other} at ancestor {near}, "
+                f"and {seems} only at the older ancestor {far}. So {other} is the closer relative."
             )
         return f"{RULES[state.rule][2]}, {chosen} seems closer to {seems} than to {other}. {truth}"

@@ -31,8 +31,8 @@ class Rooting(Scene):
     )
 
     def __init__(self, tree: Tree) -> None:
-        self.tree = tree = unrooted(tree)
-        self.clicked = {"branch": tree.leaves[-1]}
+        self.tree = unrooted(tree)
+        self.clicked = {"branch": self.tree.leaves[-1]}
 
     def click(self, state: State, kind: str, index: int) -> Changes:
         if kind != "midpoint":
@@ -43,7 +43,7 @@ class Rooting(Scene):
     def draw(self, state: State) -> Frame:
         tree = self.tree
         rooted = in_order(root_on_branch(tree, state.branch, state.position))
-        first, second, longest = longest_path(tree)
+        first, second, _ = longest_path(tree)
         at_midpoint = (state.branch, state.position) == midpoint(tree)
         path = set(tree.path_to_root(first)) ^ set(tree.path_to_root(second))
 
@@ -70,19 +70,17 @@ class Rooting(Scene):
             formula("From the root to a leaf: at least *$*, and at most *$*", min(depths), max(depths)),
         )
         small, large = sorted((names_of(rooted, i) for i in rooted.children[rooted.root]), key=len)
-        caption = (
-            f"With the root here, the oldest fork parts {in_words(small)} from the other {len(large)}. "
-        )
+        summary = f"rooted beside {in_words(small)}; deepest leaf {max(depths):.3f}"
+        return Frame(picture, self.caption(small, large, at_midpoint), summary)
+
+    def caption(self, small: list[str], large: list[str], at_midpoint: bool) -> str:
+        remark = "Moving the root changes the clades, but no connection and no distance between leaves."
         if at_midpoint:
-            caption += (
-                f"The longest path (bold) runs from {node_name(tree, first)} to "
-                f"{node_name(tree, second)} and is {number(longest)} long, so the root is "
-                f"{number(longest / 2)} from each."
+            first, second, length = longest_path(self.tree)
+            ends = f"from {node_name(self.tree, first)} to {node_name(self.tree, second)}"
+            remark = (
+                f"The longest path (bold) runs {ends} and is {number(length)} long, "
+                f"so the root is {number(length / 2)} from each."
             )
-        else:
-            caption += (
-                "Moving the root changes the clades, but no connection and no distance between leaves."
-            )
-        return Frame(
-            picture, caption, f"rooted beside {in_words(small)}; deepest leaf {max(depths):.3f}"
-        )
+        parts = f"{in_words(small)} from the other {len(large)}"
+        return f"With the root here, the oldest fork parts {parts}. {remark}"

@@ -15,6 +15,10 @@ from ..inputs import own_tree, primate_tree
 from ..kit import Changes, Choice, Explorer, Frame, Scene, Slider, State, reproducible
 
 Group = frozenset[str]
+THINGS = {"unrooted": "split", "rooted": "clade"}
+SIDES = ("left", "right")
+# The puzzles go round these: whether the root is moved, and how many swaps change the tree.
+DISGUISES = [(True, 0), (False, 1), (False, 0), (True, 1), (True, 0), (True, 2)]
 
 
 @reproducible
@@ -29,9 +33,7 @@ def same_tree(tree: Tree | None = None, other: Tree | None = None, **settings: A
 def disguised(tree: Tree, puzzle: int) -> Tree:
     """Return the tree rotated, and by turns rerooted or really changed."""
     rng = Random(puzzle)
-    rerooted, swaps = [(True, 0), (False, 1), (False, 0), (True, 1), (True, 0), (True, 2)][
-        (puzzle - 1) % 6
-    ]
+    rerooted, swaps = DISGUISES[(puzzle - 1) % len(DISGUISES)]
     original = clades(tree)
     if rerooted:
         tree = unrooted(tree)
@@ -76,67 +78,61 @@ class SameTree(Scene):
         return 1
 
     def click(self, state: State, kind: str, index: int) -> Changes:
-        group = self.groups(state)[kind == "right"][index]
+        group = self.groups(state)[SIDES.index(kind)][index]
         return {"step": self.checklist(state).index(group) + 1}
 
     def draw(self, state: State) -> Frame:
-        trees, groups, checklist = self.trees(state), self.groups(state), self.checklist(state)
+        trees = self.trees(state)
+        groups = self.groups(state)
+        checklist = self.checklist(state)
         checked = checklist[: state.step]
         current = checked[-1] if 0 < state.step <= len(checklist) else None
         shared = set(groups[0].values()) & set(groups[1].values())
         picture = Picture(24 + max(230, 28 * self.tree.n_leaves), 60)
         panels = picture.bands[0].columns(1, 1, gap=24)
-        for side, panel, tree, own in zip(("left", "right"), panels, trees, groups, strict=True):
+        marked = self.shorter(state, current) if current else frozenset()
+        for side, panel, tree, own in zip(SIDES, panels, trees, groups, strict=True):
             view = TreeView(picture, tree, titled(picture, panel, f"The {side} tree"), node_size=(4, 0))
-            view.branches(
-                [k for k, group in own.items() if group == current],
-                click="check it",
-                clickable=own,
-                kind=side,
-            )
-            view.leaves(
-                active=[tree.leaf(name) for name in self.shorter(state, current)] if current else []
-            )
+            active = [k for k, group in own.items() if group == current]
+            view.branches(active, click="check it", clickable=own, kind=side)
+            view.leaves(active=[tree.leaf(name) for name in marked])
             for k, group in own.items():
                 if group in checked:
                     x, y = view.middle(k)[0]
-                    (picture.tick if group in shared else picture.cross)((x, y - 14))
+                    mark = picture.tick if group in shared else picture.cross
+                    mark((x, y - 14))
 
         only = [len(set(checked) & set(own.values()) - shared) for own in groups]
-        thing = "split" if state.compare == "unrooted" else "clade"
-        tally = formula(
-            "Only in the left tree: $     Only in the right tree: $     Total: *$*", *only, sum(only)
+        counts = "Only in the left tree: $     Only in the right tree: $     Total: *$*"
+        line: Text = (
+            f"Robinson-Foulds distance = the number of {THINGS[state.compare]}s that only one tree has"
         )
         distance = robinson_foulds(*trees, rooted=state.compare == "rooted")
-        line: Text = f"Robinson-Foulds distance = the number of {thing}s that only one tree has"
         if current:
             line = self.written(state, current)
-            where = (
-                "both trees"
-                if current in shared
-                else f"the {'left' if current in groups[0].values() else 'right'} tree only"
-            )
-            action = (
-                "Cutting the bold branch makes this split"
-                if thing == "split"
-                else "The bold branch leads to this clade"
-            )
-            caption = f"{action}. It is in {where}."
-        elif not state.step:
-            caption = (
-                f"Decide whether these are the same {state.compare} tree. Then step forward to check "
-                f"each {thing}."
-            )
-        elif distance:
-            caption = (
-                f"They are different {state.compare} trees, at a Robinson-Foulds distance of {distance}."
-            )
+            caption = self.checking(state, current, groups)
         else:
-            caption = (
-                f"Every {thing} is in both, so these are two drawings of the same {state.compare} tree."
-            )
-        working(picture, picture.bands[1], line, tally)
+            caption = self.ends(state, distance)
+        working(picture, picture.bands[1], line, formula(counts, *only, sum(only)))
         return Frame(picture, caption, f"the {state.compare} distance is {distance}")
+
+    def checking(self, state: State, group: Group, groups: list[dict[int, Group]]) -> str:
+        sides = [side for side, own in zip(SIDES, groups, strict=True) if group in own.values()]
+        where = "both trees" if len(sides) == 2 else f"the {sides[0]} tree only"
+        if state.compare == "unrooted":
+            return f"Cutting the bold branch makes this split. It is in {where}."
+        return f"The bold branch leads to this clade. It is in {where}."
+
+    def ends(self, state: State, distance: int) -> str:
+        kind, thing = state.compare, THINGS[state.compare]
+        if state.step == 0:
+            return (
+                f"Decide whether these are the same {kind} tree. "
+                f"Then step forward to check each {thing}."
+            )
+        if distance:
+            return f"They are different {kind} trees, at a Robinson-Foulds distance of {distance}."
+        return f"Every {thing} is in both, so these are two drawings of the same {kind} tree."
 
     def shorter(self, state: State, group: Group) -> Group:
         rest = frozenset(self.tree.leaf_names) - group
@@ -147,6 +143,5 @@ class SameTree(Scene):
         outside = [name for name in self.tree.leaf_names if name not in inside]
         if state.compare == "rooted":
             return formula("Clade:  *$*", in_words(inside, 5))
-        return formula(
-            "Split:  *$*   |   $", shortened(in_words(inside), 320), shortened(in_words(outside), 380)
-        )
+        near, far = shortened(in_words(inside), 320), shortened(in_words(outside), 380)
+        return formula("Split:  *$*   |   $", near, far)

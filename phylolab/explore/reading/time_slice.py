@@ -4,12 +4,13 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
+from ...core.errors import counted
 from ...core.named_models import JC69
 from ...core.simulation import Substitution, substitutions
 from ...core.tree import Tree
 from ...draw import layout
 from ...draw.picture import Box, Picture
-from ...draw.text import SMALL, counted, in_words
+from ...draw.text import SMALL, in_words
 from ...draw.trees import TreeView, names_of
 from ..inputs import noting_lengths, own_tree
 from ..kit import Button, Explorer, Frame, Scene, Slider, State, reproducible
@@ -40,17 +41,31 @@ class TimeSlice(Scene):
 
     def simulated(self, seed: int) -> tuple[list[int], dict[int, list[Substitution]]]:
         """Return the root's sequence, and every change from the root to each node, with its time."""
-        tree, rng, rate = self.tree, Random(seed), CHANGES / SITES
+        tree = self.tree
+        rng = Random(seed)
+        rate = CHANGES / SITES
         first = rng.choices(range(4), k=SITES)
         past: dict[int, list[Substitution]] = {tree.root: []}
         for k in reversed(tree.branches):
-            before, since = past[tree.parents[k]], self.times[tree.parents[k]]
+            parent = tree.parents[k]
+            before, since = past[parent], self.times[parent]
             changes = substitutions(_after(first, before), rate * tree.lengths[k], JC69(), rng)
             past[k] = before + [change._replace(at=since + change.at / rate) for change in changes]
         return first, past
 
+    def alive(self, now: float) -> list[int]:
+        """Return the branches that this time cuts, from the top of the picture down."""
+        branches = []
+        for leaf in self.tree.leaves_below(self.tree.root):
+            to_come = [k for k in self.tree.path_to_root(leaf)[:-1] if self.times[k] >= now]
+            if to_come[-1] not in branches:
+                branches.append(to_come[-1])
+        return branches
+
     def draw(self, state: State) -> Frame:
-        tree, now, (first, past) = self.tree, state.time / 100, self.history(state.seed)
+        tree = self.tree
+        now = state.time / 100
+        first, past = self.history(state.seed)
         picture = Picture(52, 58 * tree.n_leaves, 20, gap=2)
         (_, top), (left, right), (footer, _) = (band.columns(1.3, 1, gap=14) for band in picture.bands)
         view = TreeView(picture, tree, left, to_scale=True, name_room=100)
@@ -62,16 +77,12 @@ class TimeSlice(Scene):
             picture.text((at, footer.centre[1]), word, "muted", anchor, SMALL)
         self.sequence(picture, top.x, top.bottom - 18, "At the root", first, [])
 
-        alive, counts = [], []
-        for k in tree.leaves_below(tree.root):
-            lineage = [i for i in tree.path_to_root(k)[:-1] if self.times[i] >= now]
-            alive += [lineage[-1]] * (lineage[-1] not in alive)
         for k in tree.branches:
             for change in past[k][len(past[tree.parents[k]]) :]:
-                place = view.box.x + change.at * view.unit, view.points[k][1]
-                picture.rect(
-                    Box.around(place, 5, 17), "accent" if change.at <= now else "rule", radius=2
-                )
+                bar = Box.around((view.box.x + change.at * view.unit, view.points[k][1]), 5, 17)
+                picture.rect(bar, "accent" if change.at <= now else "rule", radius=2)
+        alive = self.alive(now)
+        counts = []
         for k in alive:
             changes = [change for change in past[k] if change.at <= now]
             counts.append(len(changes))
@@ -93,13 +104,14 @@ class TimeSlice(Scene):
         picture.text((x, y - 23), label, "muted", size=SMALL)
         hit = {change.site for change in changes}
         for site, base in enumerate(bases):
-            picture.chip((x + 12 + 25 * site, y), "ACGT"[base], 20, "ink" * (site in hit))
+            picture.chip((x + 12 + 25 * site, y), "ACGT"[base], 20, "ink" if site in hit else "")
 
     def caption(self, state: State, alive: list[int]) -> str:
         if state.time == 100:
             return (
-                "Today. Every lineage has been changing for the same length of time, so none is the "
-                "ancestor of another, and none is older. Their counts differ only by chance."
+                "Today. Every lineage has been changing for the same length of time, "
+                "so none is the ancestor of another, and none is older. "
+                "Their counts differ only by chance."
             )
         caption = (
             f"{len(alive)} lineages are alive. Each bar is a change, and most fall far from any node."

@@ -9,7 +9,7 @@ from ...core.moves import random_tree
 from ...draw.axes import Axes
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
-from ...draw.text import Span, Text, counted, formula
+from ...draw.text import Span, amount_of, formula
 from ...draw.trees import UnrootedView
 from ..kit import Explorer, Frame, Scene, Slider, State, reproducible
 
@@ -34,14 +34,18 @@ def _written(count: int) -> list[Span]:
 def _duration(seconds: float) -> str:
     if seconds < 1:
         return "less than a second"
-    unit = max((unit for unit in SECONDS if SECONDS[unit] <= seconds), key=SECONDS.__getitem__)
+    unit = [unit for unit in SECONDS if SECONDS[unit] <= seconds][-1]
     amount = seconds / SECONDS[unit]
     if amount >= 1e12:
         return f"about 10 to the power {round(math.log10(amount))} years"
     for size, word in ((1e9, "billion"), (1e6, "million")):
         if amount >= size:
-            return f"{float(f'{amount / size:.2g}'):g} {word} years"
-    return counted(float(f"{amount:.2g}"), unit)
+            return f"{_two_digits(amount / size):g} {word} years"
+    return amount_of(_two_digits(amount), unit)
+
+
+def _two_digits(amount: float) -> float:
+    return float(f"{amount:.2g}")
 
 
 class TreeCount(Scene):
@@ -49,12 +53,12 @@ class TreeCount(Scene):
     controls = (Slider("taxa", "Taxa N", 4, range(3, MOST + 1)),)
 
     def draw(self, state: State) -> Frame:
-        n, count = state.taxa, count_trees(state.taxa)
+        n = state.taxa
+        count = count_trees(n)
         picture = Picture(270, 60)
         left, right = picture.bands[0].columns(1, 1, gap=16)
-        self.example(
-            picture, titled(picture, left, f"One of them: taxon {n + 1} could join at any dot"), n
-        )
+        box = titled(picture, left, f"One of them: taxon {n + 1} could join at any dot")
+        self.example(picture, box, n)
         axes = Axes(
             picture, right, (0, MOST), (0, 60), "taxa N", "Digits in the number of unrooted trees"
         )
@@ -63,18 +67,17 @@ class TreeCount(Scene):
         axes.dot(n, len(str(count)))
         factors = [str(factor) for factor in range(1, 2 * n - 4, 2)]
         product = " × ".join(factors if n < 11 else [*factors[:5], "…", *factors[-2:]])
-        lines: list[Text] = [
+        rootings = count_trees(n, rooted=True)
+        working(
+            picture,
+            picture.bands[1],
             [Span(f"Unrooted:  {product} = "), *_written(count)],
-            [
-                Span(f"Rooted:  that × {2 * n - 3} places for the root = "),
-                *_written(count_trees(n, rooted=True)),
-            ],
-        ]
-        working(picture, picture.bands[1], *lines)
+            [Span(f"Rooted:  that × {2 * n - 3} places for the root = "), *_written(rootings)],
+        )
         caption = (
-            f"An unrooted tree of {n} taxa has {2 * n - 3} branches, so one more taxon multiplies the "
-            f"count by {2 * n - 3}. At a million trees a second, looking at all these would take "
-            f"{_duration(count / PACE)}."
+            f"An unrooted tree of {n} taxa has {2 * n - 3} branches, "
+            f"so one more taxon multiplies the count by {2 * n - 3}. "
+            f"At a million trees a second, looking at all these would take {_duration(count / PACE)}."
         )
         return Frame(picture, caption, f"{n} taxa have 10^{math.log10(count):.2f} unrooted trees")
 

@@ -8,13 +8,16 @@ import numpy as np
 
 from ...core.alignment import Alignment
 from ...core.alphabet import TRANSITIONS
+from ...core.arrays import Array
 from ...core.distance_matrix import path_distances
+from ...core.models import Model
 from ...core.named_models import GTR, JC69, PAIRS
+from ...core.tree import Tree
 from ...datasets import load
 from ...draw.axes import Axes
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import matrix, working
-from ...draw.text import fixed, formula
+from ...draw.text import Text, fixed, formula
 from ...methods.branch_curve import Data
 from ...methods.branch_lengths import sensible_start, settle
 from ...methods.model_fitting import fit_model
@@ -24,12 +27,28 @@ from ..kit import Changes, Explorer, Frame, Scene, Slider, State, reproducible, 
 
 RATES = roughly_geometric(0.01, 100.0)
 ABOVE = np.triu_indices(4, 1)
+WHY = {
+    "JC69": "all the exchangeabilities s are equal, and so are the frequencies",
+    "K80": "transitions share one s and transversions another, and the frequencies are equal",
+    "HKY85": "there is one s for transitions and one for transversions, but the frequencies differ",
+    "GTR": "the six exchangeabilities follow no simpler rule",
+}
 
 
 @reproducible
 def gtr(alignment: Alignment | None = None, **settings: Any) -> Explorer:
     """Set a model of DNA by hand. Settings: s for AC, AG, AT, CG, CT, GT; amounts A, C, G, T."""
     return Explorer(Gtr(own_alignment(alignment or load("hominoids"), 8, least=3)), **settings)
+
+
+def _family(rates: Array, amounts: Array) -> str:
+    """Return the simplest model that allows these exchangeabilities and frequencies."""
+    is_transition = TRANSITIONS[ABOVE]
+    if np.ptp(rates[is_transition]) or np.ptp(rates[~is_transition]):
+        return "GTR"
+    if np.ptp(amounts):
+        return "HKY85"
+    return "K80" if np.ptp(rates) else "JC69"
 
 
 class Gtr(Scene):
@@ -59,76 +78,45 @@ class Gtr(Scene):
         rates = (model.rate_matrix / model.frequencies)[ABOVE]
         rates = np.clip(rates / max(rates[0], rates.max() / RATES[-1]), RATES[0], RATES[-1])
         amounts = np.clip(np.round(100 * model.frequencies), 1, 60).astype(int).tolist()
-        return dict(
-            zip([*PAIRS, *"ACGT"], [*(float(f"{rate:.3g}") for rate in rates), *amounts], strict=True)
-        )
+        rounded = [float(f"{rate:.3g}") for rate in rates]
+        return dict(zip([*PAIRS, *"ACGT"], [*rounded, *amounts], strict=True))
 
     def draw(self, state: State) -> Frame:
-        rates, amounts = (
-            np.array([getattr(state, name) for name in names]) for names in (PAIRS, "ACGT")
-        )
+        rates = np.array([getattr(state, pair) for pair in PAIRS])
+        amounts = np.array([getattr(state, base) for base in "ACGT"])
         model = GTR(rates.tolist(), amounts / amounts.sum())
         tree, height, _ = settle(self.tree, self.data._replace(model=model), tolerance=0.05)
-        q, (a, b) = model.frequencies, divmod(state.cell, 4)
-        flows = (q[:, None] * model.transition_matrices(path_distances(tree).values).sum(axis=(0, 1)))[
-            ABOVE
-        ]
 
         picture = Picture(196, 60)
         left, right = picture.bands[0].columns(1, 1.5, gap=20)
-        matrix(
-            picture,
-            left,
-            "R: rates from row to column",
-            [[fixed(r) for r in row] for row in model.rate_matrix],
-            (a, b),
-        )
+        cells = [[fixed(r) for r in row] for row in model.rate_matrix]
+        matrix(picture, left, "R: rates from row to column", cells, divmod(state.cell, 4))
+        self.differences(picture, right, tree, model)
+        scores = "Log-likelihood, with lengths refitted: *$*      Gain over JC69: *$*"
+        score = formula(scores, fixed(height, 1), fixed(height - self.simplest, 1))
+        working(picture, picture.bands[1], self.rate(state, model), score)
+        name = _family(rates, amounts)
+        return Frame(picture, f"This is {name}: {WHY[name]}.", f"{name} has log-likelihood {height:.1f}")
+
+    def differences(self, picture: Picture, box: Box, tree: Tree, model: Model) -> None:
+        """Draw how the differences divide among the six pairs of bases, in the data and by the model."""
+        S = model.transition_matrices(path_distances(tree).values).sum(axis=(0, 1))
+        flows = (model.frequencies[:, None] * S)[ABOVE]
+        title = "% of the differences: seen (bars), expected (dots)"
         names = ["↔".join(pair) for pair in PAIRS]
-        axes = Axes(
-            picture,
-            right,
-            (0.4, 6.6),
-            (0, 70),
-            "",
-            "% of the differences: seen (bars), expected (dots)",
-            x_names=names,
-        )
+        axes = Axes(picture, box, (0.4, 6.6), (0, 70), "", title, x_names=names)
         for place, (seen, flow) in enumerate(zip(self.seen, flows, strict=True), 1):
             axes.bar(place, seen, "blue-soft")
             axes.dot(place, 100 * flow / flows.sum())
 
-        alike = all(np.ptp(rates[TRANSITIONS[ABOVE] == kind]) == 0 for kind in (True, False))
-        even = not np.ptp(amounts)
-        name = "GTR" if not alike else "HKY85" if not even else "K80" if np.ptp(rates) else "JC69"
+    def rate(self, state: State, model: Model) -> Text:
+        """Return how the chosen cell of R is made."""
+        a, b = divmod(state.cell, 4)
         x, y = "ACGT"[a], "ACGT"[b]
-        line = formula(
-            "R($→$) = minus the sum of the row's other rates = *$*", x, y, fixed(model.rate_matrix[a, b])
-        )
-        if a != b:
-            rate = getattr(state, "".join(sorted(x + y)))
-            scale = model.rate_matrix[a, b] / (rate * q[b])
-            line = formula(
-                "R($→$) = s × q_{$} × scale = $ × $ × $ = *$*",
-                x,
-                y,
-                y,
-                rate,
-                q[b],
-                scale,
-                fixed(model.rate_matrix[a, b]),
-            )
-        score = formula(
-            "Log-likelihood, with lengths refitted: *$*      Gain over JC69: *$*",
-            fixed(height, 1),
-            fixed(height - self.simplest, 1),
-        )
-        working(picture, picture.bands[1], line, score)
-        why = {
-            "JC69": "all the exchangeabilities s are equal, and so are the frequencies",
-            "K80": "transitions share one s and transversions another, and the frequencies are equal",
-            "HKY85": (
-                "there is one s for transitions and one for transversions, but the frequencies differ"
-            ),
-            "GTR": "the six exchangeabilities follow no simpler rule",
-        }[name]
-        return Frame(picture, f"This is {name}: {why}.", f"{name} has log-likelihood {height:.1f}")
+        rate = model.rate_matrix[a, b]
+        if a == b:
+            return formula("R($→$) = minus the sum of the row's other rates = *$*", x, y, fixed(rate))
+        s = getattr(state, "".join(sorted(x + y)))
+        q = model.frequencies[b]
+        scale = rate / (s * q)
+        return formula("R($→$) = s × q_{$} × scale = $ × $ × $ = *$*", x, y, y, s, q, scale, fixed(rate))

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...core.alphabet import PROTEIN
+from ...core.arrays import Array
 from ...core.named_models import LG, Dayhoff
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
-from ...draw.text import SMALL, counted, formula
+from ...draw.text import SMALL, amount_of, formula
 from ..kit import Changes, Choice, Explorer, Frame, Scene, Slider, State, reproducible, roughly_geometric
 
 # Chemically similar amino acids are put together, so that their blocks show.
@@ -46,13 +47,15 @@ class Pam(Scene):
 
     def __init__(self) -> None:
         self.models = {"Dayhoff": Dayhoff(), "LG": LG()}
-        self.order, self.names = [PROTEIN.states.index(letter) for letter in ORDER], NAMES.split(",")
+        self.order = [PROTEIN.states.index(letter) for letter in ORDER]
+        self.names = NAMES.split(",")
 
     def click(self, state: State, kind: str, index: int) -> Changes:
         return {"row": index}
 
     def draw(self, state: State) -> Frame:
-        model, a = self.models[state.model], state.row
+        model = self.models[state.model]
+        a = state.row
         S = model.transition_matrix(state.n / 100)[np.ix_(self.order, self.order)]
         q = model.frequencies[self.order]
         picture = Picture(21 * CELL + 6)
@@ -62,7 +65,7 @@ class Pam(Scene):
         above, below = right.rows(3.2, 1, gap=8)
         box = titled(picture, above, f"What {self.names[a]} ({ORDER[a]}) has become")
         likeliest = np.argsort(-S[a], kind="stable")[:8].tolist()
-        for b, row in zip(likeliest, box.rows(*[1] * 8), strict=True):
+        for b, row in zip(likeliest, box.equal_rows(8), strict=True):
             x, y = row.x + 128, row.centre[1]
             picture.text(
                 (x - 8, y), f"{self.names[b]} {ORDER[b]}", anchor="end", size=SMALL, bold=b == a
@@ -82,16 +85,16 @@ class Pam(Scene):
             remark = "Nearly everything is still on the diagonal."
         elif same < q @ q + 0.015:
             remark = (
-                "Every row is now much the same: the start is forgotten, and only the frequencies "
-                "are left."
+                "Every row is now much the same: "
+                "the start is forgotten, and only the frequencies are left."
             )
         caption = (
-            "The stronger a cell's colour, the greater the chance of going from its row to its "
-            f"column, after {counted(state.n, 'substitution')} for each 100 sites. {remark}"
+            "The stronger a cell's colour, the greater the chance of going from its row to its column, "
+            f"after {amount_of(state.n, 'substitution')} for each 100 sites. {remark}"
         )
         return Frame(picture, caption, f"at n = {state.n:g}, {same:.1%} of sites are identical")
 
-    def heat_map(self, picture: Picture, box: Box, S: np.ndarray, chosen: int) -> None:
+    def heat_map(self, picture: Picture, box: Box, S: Array, chosen: int) -> None:
         x0, y0 = box.right - 20 * CELL, box.y + CELL + 2
         # The square root keeps small chances visible. With 20 levels, a drag repaints few cells.
         tints = (np.clip(28 * S**0.5 - 1.6, 0, 20).round() / 20).tolist()
@@ -99,14 +102,8 @@ class Pam(Scene):
             picture.text((x0 + CELL * (a + 0.5), y0 - 10), letter, anchor="middle", size=SMALL)
             row = Box(x0 - CELL, y0 + CELL * a, 21 * CELL, CELL)
             with picture.clickable(("cell", a), f"Follow {self.names[a]}", row):
-                picture.text(
-                    (x0 - 9, row.centre[1]),
-                    letter,
-                    "accent" if a == chosen else "ink",
-                    "middle",
-                    SMALL,
-                    a == chosen,
-                )
+                colour = "accent" if a == chosen else "ink"
+                picture.text((x0 - 9, row.centre[1]), letter, colour, "middle", SMALL, a == chosen)
                 for b, tint in enumerate(tints[a]):
                     picture.shade(Box(x0 + CELL * b, row.y, CELL, CELL), "blue", tint)
         for family, letters in FAMILIES.items():

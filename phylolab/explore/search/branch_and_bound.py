@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from ...core.alignment import Alignment
 from ...core.counting import count_trees
+from ...core.errors import counted
 from ...core.links import tree_of
 from ...core.tree import Tree
 from ...datasets import load
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
-from ...draw.text import SMALL, counted, formula, number, shortened, width
+from ...draw.text import SMALL, formula, number, shortened, width
 from ...draw.trees import TreeView
 from ...methods.branch_and_bound import Addition, Visit, visits
 from ...methods.parsimony import parsimony_score
@@ -43,27 +44,36 @@ class Mapped(NamedTuple):
     first: int
     trees: int
 
+    @property
+    def fate(self) -> str:
+        if self.trees == 1:
+            return "worse" if self.visit.cut else "a best so far"
+        return "cut" if self.visit.cut else "grown"
+
 
 class BranchAndBound(Scene):
     title = "Branch and bound"
     hint = (
-        "Each block is a tree, with the least that any tree grown from it can score. Click one to go "
-        "back to it."
+        "Each block is a tree, with the least that any tree grown from it can score. "
+        "Click one to go back to it."
     )
     seconds_per_step = 1.2
 
     def __init__(self, alignment: Alignment) -> None:
-        self.alignment, self.n = alignment, len(alignment.names)
+        self.alignment = alignment
+        self.n = len(alignment.names)
         self.controls = [sites_slider(alignment)]
         self.search = lru_cache(32)(self.searched)
 
     def searched(self, sites: int) -> tuple[Addition, list[Mapped]]:
         addition = Addition(fitch_on(self.alignment, sites), range(self.n))
-        mapped, settled = [], 0
+        mapped = []
+        settled = 0
         for visit in visits(addition, math.inf):
             count = count_trees(self.n) // count_trees(visit.partial.taxa)
             mapped.append(Mapped(visit, settled, count))
-            settled += count * (visit.cut or count == 1)
+            if visit.cut or count == 1:
+                settled += count
         return addition, mapped
 
     def steps(self, state: State) -> int:
@@ -71,44 +81,35 @@ class BranchAndBound(Scene):
 
     def poster(self, state: State) -> int:
         mapped = self.search(state.sites)[1]
-        return next(
-            (i for i, step in enumerate(mapped) if step.visit.cut and step.trees > 1), len(mapped)
-        )
+        return next((i for i, step in enumerate(mapped) if step.fate == "cut"), len(mapped))
 
     def click(self, state: State, kind: str, index: int) -> Changes:
         return {"step": index}
 
     def draw(self, state: State) -> Frame:
         addition, mapped = self.search(state.sites)
-        seen, finished = mapped[: state.step + 1], state.step == len(mapped)
-        complete = [step for step in seen if step.trees == 1 and not step.visit.cut]
+        seen = mapped[: state.step + 1]
+        finished = state.step == len(mapped)
+        complete = [step for step in seen if step.fate == "a best so far"]
         current = complete[-1] if finished else seen[-1]
         partial = current.visit.partial
         tree = tree_of(addition.tree(partial), self.alignment.names)
         own = parsimony_score(tree, self.alignment.subset(tree.leaf_names).sites(1, state.sites))
-        spared = sum(step.trees for step in seen if step.visit.cut and step.trees > 1)
-
+        spared = sum(step.trees for step in seen if step.fate == "cut")
         total = count_trees(self.n)
 
         picture = Picture(24 + 21 * self.n, 28 * (self.n - 2) + 26, gap=12)
         left, right = picture.bands[0].columns(1, 1.3, gap=16)
-        self.tree(
-            picture,
-            titled(picture, left, "The best tree" if finished else f"A tree on {partial.taxa} taxa"),
-            tree,
-            finished,
-        )
+        title = "The best tree" if finished else f"A tree on {partial.taxa} taxa"
+        self.tree(picture, titled(picture, left, title), tree, finished)
         best = min([step.visit.partial.at_least for step in complete], default=math.inf)
+        bound = number(best, 6) if complete else "none yet"
+        least = partial.at_least
         working(
             picture,
             right,
-            formula(
-                "Its score $ + at least $ to come = *$*", own, partial.at_least - own, partial.at_least
-            ),
-            formula(
-                "The bound, from the best complete tree: *$*",
-                number(best, 6) if complete else "none yet",
-            ),
+            formula("Its score $ + at least $ to come = *$*", own, least - own, least),
+            formula("The bound, from the best complete tree: *$*", bound),
             formula("Trees scored so far, of all sizes: $", len(seen)),
             formula("Complete trees never built: *$* of $", spared, total),
         )
@@ -118,18 +119,15 @@ class BranchAndBound(Scene):
             ties = sum(step.visit.partial.at_least == best for step in complete)
             built = f"Only {total - spared} of the {total}" if spared else f"All {total}"
             caption = (
-                f"Finished, with proof that no tree scores below {best}, and {counted(ties, 'tree')} at "
-                f"that score. {built} complete trees had to be built."
+                f"Finished, with proof that no tree scores below {best}, "
+                f"and {counted(ties, 'tree')} at that score. {built} complete trees had to be built."
             )
-        return Frame(
-            picture,
-            caption,
-            f"after {len(seen)} trees the bound is {number(best, 6)}, and {spared} are spared",
-        )
+        summary = f"after {len(seen)} trees the bound is {number(best, 6)}, and {spared} are spared"
+        return Frame(picture, caption, summary)
 
     def tree(self, picture: Picture, box: Box, tree: Tree, finished: bool) -> None:
         view = TreeView(picture, tree, box._replace(height=21 * tree.n_leaves), node_size=(4, 0))
-        newest = [tree.n_leaves - 1] * (tree.n_leaves > 3 and not finished)
+        newest = [tree.n_leaves - 1] if tree.n_leaves > 3 and not finished else []
         view.branches(newest)
         view.leaves(active=newest)
 
@@ -139,37 +137,38 @@ class BranchAndBound(Scene):
         for taxa in range(3, self.n + 1):
             row = Box(area.x, area.y + 28 * (taxa - 3), area.width, 25)
             picture.rect(row, "", "rule")
-            label = (
-                "3 taxa" if taxa == 3 else f"+ {shortened(self.alignment.names[taxa - 1], 70, SMALL)}"
-            )
+            name = shortened(self.alignment.names[taxa - 1], 70, SMALL)
+            label = "3 taxa" if taxa == 3 else f"+ {name}"
             picture.text((area.x - 6, row.centre[1]), label, anchor="end", size=SMALL)
         for index, step in enumerate(seen):
-            partial, _, cut = step.visit
-            block = Box(
-                area.x + step.first * unit, area.y + 28 * (partial.taxa - 3), step.trees * unit, 25
-            )
-            if cut and step.trees > 1:
-                picture.rect(
-                    Box(block.x + 1, block.y + 28, block.width - 2, area.bottom - block.y - 31),
-                    FATES["never built"],
-                    radius=0,
-                )
+            top = area.y + 28 * (step.visit.partial.taxa - 3)
+            block = Box(area.x + step.first * unit, top, step.trees * unit, 25)
+            if step.fate == "cut":
+                shadow = Box(block.x + 1, block.y + 28, block.width - 2, area.bottom - block.y - 31)
+                picture.rect(shadow, FATES["never built"], radius=0)
             with picture.clickable(("node", index), f"Step {index}"):
-                fate = (("grown", "cut"), ("a best so far", "worse"))[step.trees == 1][cut]
-                picture.rect(block, FATES[fate], "muted", 0.6, 0)
-                if width(score := str(partial.at_least), SMALL) + 18 * cut < block.width:
-                    picture.text(
-                        (block.centre[0] + 7 * cut, block.centre[1]), score, anchor="middle", size=SMALL
-                    )
-                    if cut:
-                        picture.cross(
-                            (block.centre[0] - width(score, SMALL) / 2 - 1, block.centre[1]), reach=3.5
-                        )
-                elif fate == "a best so far":
-                    picture.dot(block.centre, 3, "green")
+                self.block(picture, block, step)
             if step is current:
                 picture.rect(block, "", "accent", 3, 0)
-        x = area.x
+        self.legend(picture, box.inset(left=92))
+
+    def block(self, picture: Picture, box: Box, step: Mapped) -> None:
+        """Draw one visit, with its score if there is room."""
+        picture.rect(box, FATES[step.fate], "muted", 0.6, 0)
+        x, y = box.centre
+        score = str(step.visit.partial.at_least)
+        room = width(score, SMALL)
+        if step.visit.cut:
+            if room + 18 < box.width:
+                picture.text((x + 7, y), score, anchor="middle", size=SMALL)
+                picture.cross((x - room / 2 - 1, y), reach=3.5)
+        elif room < box.width:
+            picture.text((x, y), score, anchor="middle", size=SMALL)
+        elif step.fate == "a best so far":
+            picture.dot((x, y), 3, "green")
+
+    def legend(self, picture: Picture, box: Box) -> None:
+        x = box.x
         for fate, fill in FATES.items():
             picture.rect(Box(x, box.bottom - 19, 16, 16), fill, "muted", 0.6, 0)
             if fate == "a best so far":
@@ -178,7 +177,8 @@ class BranchAndBound(Scene):
             x += width(fate, SMALL) + 54
 
     def caption(self, step: Mapped) -> str:
-        (taxa, score, *_), bound, cut = step.visit
+        partial, bound, cut = step.visit
+        taxa, score = partial.taxa, partial.at_least
         if taxa == self.n:
             if cut:
                 return f"A complete tree, but {score} is worse than the bound of {bound}."
@@ -186,13 +186,13 @@ class BranchAndBound(Scene):
                 return f"This complete tree ties with the bound of {bound}, so we keep it too."
             first = "The first complete tree" if math.isinf(bound) else "A better complete tree"
             return (
-                f"{first}. Its score, {score}, becomes the bound: from now on, nothing above that is "
-                "worth finishing."
+                f"{first}. Its score, {score}, becomes the bound: "
+                "from now on, nothing above that is worth finishing."
             )
         if cut:
             return (
-                f"Cut. Whatever grows from this tree will score at least {score}, and we already have "
-                f"{bound}. So its {step.trees} complete trees need never be built."
+                f"Cut. Whatever grows from this tree will score at least {score}, "
+                f"and we already have {bound}. So its {step.trees} complete trees need never be built."
             )
         hope = (
             "There is no bound yet"
@@ -201,6 +201,6 @@ class BranchAndBound(Scene):
         )
         name = shortened(self.alignment.names[taxa], 130)
         return (
-            f"{hope}, so we go on. {name} will be tried on each of the {2 * taxa - 3} branches, the "
-            "cheapest first."
+            f"{hope}, so we go on. "
+            f"{name} will be tried on each of the {2 * taxa - 3} branches, the cheapest first."
         )

@@ -5,16 +5,16 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ...core.alignment import Alignment
+from ...core.errors import counted
 from ...core.links import links_of, tree_of
 from ...core.moves import in_order, random_tree
-from ...core.splits import branch_splits, topology
+from ...core.splits import topology
 from ...core.tree import Tree
 from ...datasets import load
 from ...draw.axes import Axes, padded
 from ...draw.palette import SERIES
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import titled
-from ...draw.text import counted
 from ...draw.trees import TreeView
 from ...methods.hill_climbing import REACHES, climb
 from ..inputs import own_alignment
@@ -59,7 +59,7 @@ class Climbs(Scene):
         return str(score)
 
     def effect(self, before: float, after: float) -> str:
-        return f"saves {counted(before - after, 'change')}"
+        return f"saves {counted(round(before - after), 'change')}"
 
     def way(self, seed: int, plan: str) -> list[Stage]:
         first, *others = plan.split(", then ")
@@ -78,60 +78,49 @@ class Climbs(Scene):
         way = self.way(state.seed, state.moves)
         first = max(min(self.controls[1].value, state.seed), state.seed - REMEMBERED)
         earlier = [self.way(seed, state.moves) for seed in range(first, state.seed)]
-        (tree, score, move, work), before = way[state.step], way[max(state.step - 1, 0)]
-        tree = in_order(tree)
-        new = [k for k, split in branch_splits(tree).items() if split not in topology(before.tree)]
+        stage, before = way[state.step], way[max(state.step - 1, 0)]
 
-        picture = Picture(24 + max(280, 25 * tree.n_leaves))
+        picture = Picture(24 + max(280, 25 * len(self.names)))
         left, right = picture.bands[0].columns(1.1, 1, gap=16)
-        view = TreeView(
-            picture,
-            tree,
-            titled(picture, left, f"{self.quantity} {self.written(score)} (unrooted)"),
-            node_size=(4, 0),
-        )
-        view.branches(new)
-        view.flag(new)
-        view.leaves()
-        # Every plan shares one pair of axes, so that switching between them moves only the curve.
-        every = [*earlier, *(self.way(state.seed, plan) for plan in PLANS)]
-        scores = [stage.score for stages in every for stage in stages]
-        size = (0, max(5, *map(len, every)))
-        axes = Axes(
-            picture,
-            right,
-            size,
-            padded(min(scores) - 1, max(scores)),
-            "moves made",
-            self.quantity,
-            margin=62,
-            whole_x=True,
-        )
-        for stages in earlier:
-            axes.trace(range(len(stages)), [stage.score for stage in stages], *STYLES["earlier starts"])
-            axes.dot(len(stages) - 1, stages[-1].score, "muted", hollow=True)
-        for number, stage in enumerate(way[1 : state.step + 1]):
-            style = STYLES[stage.move]
-            axes.curve([number, number + 1], [way[number].score, stage.score], *style)
-        axes.dot(state.step, score)
-        drawn = [name for name in STYLES if name in state.moves or (earlier and name not in REACHES)]
-        axes.legend(drawn, [STYLES[name] for name in drawn], low=way[-1].score > way[0].score)
+        box = titled(picture, left, f"{self.quantity} {self.written(stage.score)} (unrooted)")
+        view = TreeView(picture, in_order(stage.tree), box, node_size=(4, 0))
+        new = view.contrast(topology(before.tree))
+        self.graph(picture, right, state, way, earlier)
 
         caption = "A random tree. Each move will go to a better neighbour."
         if state.step:
+            effect = self.effect(before.score, stage.score)
             splits = counted(len(new), "new split")
-            caption = (
-                f"An {move} {self.effect(before.score, score)}, and makes {splits} (ringed). {work}"
-            )
-            if move == "SPR" and state.moves != move and (before.move != move or state.step == 1):
+            caption = f"An {stage.move} {effect}, and makes {splits} (ringed). {stage.work}".strip()
+            first_of_its_kind = before.move != stage.move or state.step == 1
+            if state.moves == "NNI, then SPR" and stage.move == "SPR" and first_of_its_kind:
                 caption = f"NNI was stuck at {self.written(before.score)}. {caption}"
         first_score, last_score = self.written(way[0].score), self.written(way[-1].score)
         if state.step == len(way) - 1:
-            caption = (
-                f"{caption.strip()} No {state.moves[-3:]} is better, so the climb ends at {last_score}."
-            )
+            last_kind = state.moves.split()[-1]
+            caption += f" No {last_kind} is better, so the climb ends at {last_score}."
             if earlier:
                 ends = ", ".join(self.written(stages[-1].score) for stages in earlier[-4:])
                 caption += f" Earlier starts ended at {ends}."
         summary = f"{state.moves} goes from {first_score} to {last_score} in {len(way) - 1} moves"
-        return Frame(picture, caption.strip(), summary)
+        return Frame(picture, caption, summary)
+
+    def graph(
+        self, picture: Picture, box: Box, state: State, way: list[Stage], earlier: list[list[Stage]]
+    ) -> None:
+        # Every plan shares one pair of axes, so that switching between them moves only the curve.
+        every = [*earlier, *(self.way(state.seed, plan) for plan in PLANS)]
+        scores = [stage.score for stages in every for stage in stages]
+        x = (0, max(5, *map(len, every)))
+        y = padded(min(scores) - 1, max(scores))
+        axes = Axes(picture, box, x, y, "moves made", self.quantity, margin=62, whole_x=True)
+        for stages in earlier:
+            axes.trace(range(len(stages)), [stage.score for stage in stages], *STYLES["earlier starts"])
+            axes.dot(len(stages) - 1, stages[-1].score, "muted", hollow=True)
+        for number, stage in enumerate(way[1 : state.step + 1]):
+            axes.curve([number, number + 1], [way[number].score, stage.score], *STYLES[stage.move])
+        axes.dot(state.step, way[state.step].score)
+        drawn = state.moves.split(", then ")
+        if earlier:
+            drawn.append("earlier starts")
+        axes.legend(drawn, [STYLES[name] for name in drawn], low=way[-1].score > way[0].score)

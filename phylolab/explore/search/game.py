@@ -6,13 +6,14 @@ from types import MappingProxyType
 from typing import Any
 
 from ...core.alignment import Alignment
+from ...core.errors import counted
 from ...core.links import links_of, tree_of
 from ...core.moves import random_tree
 from ...core.tree import Tree
 from ...draw.axes import Axes, padded
 from ...draw.picture import Box, Picture
 from ...draw.tables import working
-from ...draw.text import SMALL, counted, formula, in_words, width
+from ...draw.text import SMALL, formula, in_words, width
 from ...draw.trees import TreeView, names_of
 from ...methods.hill_climbing import SPR, Move, moves
 from ...methods.packed_fitch import PackedFitch
@@ -34,12 +35,11 @@ class SearchGame(Scene):
     title = "Find the best tree"
     hint = "Click a name or a node to pick up that subtree. Then click a diamond to graft it there."
     actions = MappingProxyType({"undo": "Undo"})
-    clicked = MappingProxyType(
-        {"trees": (), "held": None}
-    )  # the tree after each move, and a picked node
+    clicked = MappingProxyType({"trees": (), "held": None})  # the tree after each move; a picked node
 
     def __init__(self, alignment: Alignment) -> None:
-        self.alignment, sizes = alignment, range(4, len(alignment.names) + 1)
+        self.alignment = alignment
+        sizes = range(4, len(alignment.names) + 1)
         self.controls = [
             Slider("taxa", "Taxa", min(7, sizes[-1]), sizes),
             Switch("hints", "Show hints", False),
@@ -64,9 +64,8 @@ class SearchGame(Scene):
         """Return the moves of each subtree, by the branch that would receive it."""
         options: dict[int, dict[int, Move]] = {k: {} for k in tree.branches}
         for move in moves(links_of(tree), self.level(state.taxa)[0], SPR):
-            if (
-                move.subtree < move.joint
-            ):  # a child precedes its parent, and names the branch between them
+            # A child precedes its parent, and names the branch between them.
+            if move.subtree < move.joint:
                 options[move.subtree][min(move.branch)] = move
         return {k: places for k, places in options.items() if places}
 
@@ -80,8 +79,10 @@ class SearchGame(Scene):
         return {"trees": (*state.trees, tree_of(moved, tree.leaf_names)), "held": None}
 
     def draw(self, state: State) -> Frame:
-        (fitch, best), trees = self.level(state.taxa), self.history(state)
-        tree, scores = trees[-1], [fitch.score(links_of(each)) for each in trees]
+        fitch, best = self.level(state.taxa)
+        trees = self.history(state)
+        tree = trees[-1]
+        scores = [fitch.score(links_of(each)) for each in trees]
         options = self.options(state, tree)
         held = [k for k in tree.branches if state.held in tree.path_to_root(k)]
 
@@ -93,15 +94,7 @@ class SearchGame(Scene):
         for k in options.keys() - tree.leaves:
             view.handle(k, k in held, "pick it up")
         for k, move in options.get(state.held, {}).items():
-            x, y = view.middle(k)[0]
-            with picture.clickable(
-                ("graft", k), f"Graft above {in_words(names_of(tree, k))}", Box.around((x, y), 28, 26)
-            ):
-                picture.polygon([(x - 9, y), (x, y - 9), (x + 9, y), (x, y + 9)], "blue")
-            if state.hints:
-                text, good = f"{move.change:+}".replace("-", "−"), move.change < 0
-                picture.rect(Box.around((x, y - 19), width(text, SMALL, True), 16), "paper")
-                picture.text((x, y - 19), text, "green" if good else "muted", "middle", SMALL, good)
+            self.diamond(view, k, move.change if state.hints else None)
 
         above, below = right.rows(1, 2.2, gap=10)
         working(
@@ -111,48 +104,48 @@ class SearchGame(Scene):
             formula("The best possible: $", best),
             formula("Moves: $", len(state.trees)),
         )
-        size = (0, max(5, len(scores) - 1))
-        axes = Axes(
-            picture,
-            below,
-            size,
-            padded(best - 1, max(scores) + 1),
-            "moves",
-            "Score",
-            margin=52,
-            whole_x=True,
-        )
+        x = (0, max(5, len(scores) - 1))
+        y = padded(best - 1, max(scores) + 1)
+        axes = Axes(picture, below, x, y, "moves", "Score", margin=52, whole_x=True)
         axes.level(best, "green")
         axes.trace(range(len(scores)), scores, "blue")
         axes.dot(len(scores) - 1, scores[-1])
-        caption = (
-            self.caption(state, tree, scores, best) + " " + self.advice(tree, options) * state.hints
-        )
-        return Frame(
-            picture, caption.strip(), f"the score is {scores[-1]}, and the best possible is {best}"
-        )
+        caption = self.caption(state, tree, scores, best)
+        if state.hints:
+            caption += " " + self.advice(tree, options)
+        return Frame(picture, caption, f"the score is {scores[-1]}, and the best possible is {best}")
+
+    def diamond(self, view: TreeView, k: int, change: int | None) -> None:
+        """Mark a branch that can take the graft, with the change in score if that is given away."""
+        picture = view.picture
+        x, y = view.middle(k)[0]
+        label = f"Graft above {in_words(names_of(view.tree, k))}"
+        with picture.clickable(("graft", k), label, Box.around((x, y), 28, 26)):
+            picture.diamond((x, y), 9, "blue")
+        if change is not None:
+            text = f"{change:+}".replace("-", "−")
+            good = change < 0
+            picture.rect(Box.around((x, y - 19), width(text, SMALL, True), 16), "paper")
+            picture.text((x, y - 19), text, "green" if good else "muted", "middle", SMALL, good)
 
     def caption(self, state: State, tree: Tree, scores: list[int], best: int) -> str:
         if state.held is not None:
             return (
-                f"You hold {in_words(names_of(tree, state.held))}. Click a diamond to graft, or click "
-                "again to let go."
+                f"You hold {in_words(names_of(tree, state.held))}. "
+                "Click a diamond to graft, or click again to let go."
             )
         if scores[-1] == best:
             return (
-                f"You have a best tree, after {counted(len(scores) - 1, 'move')}. Branch and bound "
-                "proves that none is better."
+                f"You have a best tree, after {counted(len(scores) - 1, 'move')}. "
+                "Branch and bound proves that none is better."
             )
         gap = f"You are {counted(scores[-1] - best, 'change')} above the best tree."
         if len(scores) == 1:
             return f"This is a random unrooted tree. {gap}"
         change = scores[-1] - scores[-2]
-        effect = (
-            f"{'saved' if change < 0 else 'cost'} {counted(abs(change), 'change')}"
-            if change
-            else "made no difference"
-        )
-        return f"That move {effect}. {gap}"
+        if change == 0:
+            return f"That move made no difference. {gap}"
+        return f"That move {'saved' if change < 0 else 'cost'} {counted(abs(change), 'change')}. {gap}"
 
     def advice(self, tree: Tree, options: dict[int, dict[int, Move]]) -> str:
         best = min(move for places in options.values() for move in places.values())

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from ...core.alignment import Alignment
+from ...core.errors import counted
 from ...core.links import Links, links_of, tree_of
 from ...core.splits import topology
 from ...core.tree import Tree
@@ -35,7 +36,8 @@ class Landscape(Scene):
     hint = "Click any tree to start from it. Lines join trees that are one NNI apart."
 
     def __init__(self, alignment: Alignment) -> None:
-        self.alignment, self.letters = alignment, abbreviations(alignment.names, 0)
+        self.alignment = alignment
+        letters = abbreviations(alignment.names, 0)
         self.trees: list[Tree] = []
         self.labels: list[str] = []
         self.places: list[Point] = []
@@ -43,7 +45,7 @@ class Landscape(Scene):
             a, b, c, d = ((m + offset) % 5 for offset in offsets)
             children = [*[()] * 5, (a, b), (c, d), (5, m, 6)]
             self.trees.append(Tree.assemble(7, children, dict(enumerate(alignment.names)), [1] * 8))
-            pairs = ("".join(sorted(self.letters[leaf] for leaf in pair)) for pair in ((a, b), (c, d)))
+            pairs = ("".join(sorted(letters[leaf] for leaf in pair)) for pair in ((a, b), (c, d)))
             self.labels.append(" ".join(sorted(pairs)))
             angle = 2 * math.pi * (3 * m + turn) / 5
             self.places.append((radius * math.sin(angle), -radius * math.cos(angle)))
@@ -58,7 +60,8 @@ class Landscape(Scene):
 
     def telling_start(self) -> int:
         """Return the worst start that ends in a true pit, with every neighbour worse, if one does."""
-        fitch, reach = fitch_on(self.alignment, self.alignment.n_sites), REACHES["NNI"]
+        fitch = fitch_on(self.alignment, self.alignment.n_sites)
+        reach = REACHES["NNI"]
 
         def interest(start: int) -> tuple[bool, int, int]:
             way = list(climb(self.links[start], fitch, reach))
@@ -70,10 +73,8 @@ class Landscape(Scene):
         return self.number[topology(tree_of(links, self.alignment.names))]
 
     def way(self, state: State) -> list[int]:
-        fitch = self.fitch(state.sites)
-        return [
-            self.index(rung.tree) for rung in climb(self.links[state.start], fitch, REACHES[state.moves])
-        ]
+        rungs = climb(self.links[state.start], self.fitch(state.sites), REACHES[state.moves])
+        return [self.index(rung.tree) for rung in rungs]
 
     def steps(self, state: State) -> int:
         return len(self.way(state))
@@ -88,14 +89,25 @@ class Landscape(Scene):
         return {"start": index, "step": 0}
 
     def draw(self, state: State) -> Frame:
-        fitch, way = self.fitch(state.sites), self.way(state)
-        scores, here = [fitch.score(links) for links in self.links], way[state.step]
+        fitch = self.fitch(state.sites)
+        scores = [fitch.score(links) for links in self.links]
+        way = self.way(state)
+        here = way[state.step]
         start = self.links[here]
         near = {self.index(move.applied_to(start)) for move in moves(start, fitch, REACHES[state.moves])}
 
         picture = Picture(392)
         left, right = picture.bands[0].columns(1.9, 1, gap=10)
-        area = left.inset(24, 22, 24, -14)
+        self.map(picture, left.inset(24, 22, 24, -14), way[: state.step + 1], scores, near)
+        self.panel(picture, right, here, scores, near)
+        first, last = scores[way[0]], scores[way[-1]]
+        summary = f"from {first}, {state.moves} ends at {last}; the best is {min(scores)}"
+        return Frame(picture, self.caption(state, way, scores, near), summary)
+
+    def map(
+        self, picture: Picture, area: Box, walked: list[int], scores: list[int], near: set[int]
+    ) -> None:
+        here = walked[-1]
         points = [
             (area.centre[0] + x * area.width / 2, area.centre[1] + y * area.height / 2)
             for x, y in self.places
@@ -103,28 +115,23 @@ class Landscape(Scene):
         for i in near:  # those that only an SPR reaches stay dashed
             picture.line([points[here], points[i]], "muted", 1.5, "3 6")
         for i, j in self.lines:
-            picture.line([points[i], points[j]], *(("ink", 2) if here in (i, j) else ("rule", 1.5)))
-        picture.line([points[i] for i in way[: state.step + 1]], "accent", 6)
+            colour, thickness = ("ink", 2) if here in (i, j) else ("rule", 1.5)
+            picture.line([points[i], points[j]], colour, thickness)
+        picture.line([points[i] for i in walked], "accent", 6)
         for i, (x, y) in enumerate(points):
+            if i == here:
+                fill, outline, thickness = "accent-soft", "accent", 3
+            elif i in near:
+                fill, outline, thickness = "blue-soft", "ink", 1.5
+            else:
+                fill, outline, thickness = "panel", "rule", 1
             with picture.clickable(("node", i), f"Start from {self.labels[i]}"):
-                fill, outline, thickness = (
-                    ("accent-soft", "accent", 3)
-                    if i == here
-                    else ("blue-soft", "ink", 1.5)
-                    if i in near
-                    else ("panel", "rule", 1)
-                )
                 picture.rect(Box.around((x, y), 60, 40), fill, outline, thickness, 8)
                 picture.text((x, y - 9), self.labels[i], "muted", "middle", SMALL)
                 picture.text((x, y + 9), str(scores[i]), "ink", "middle", SMALL, bold=True)
                 if scores[i] == min(scores):
                     picture.dot((x + 33, y - 21), 9, "paper", "green")
                     picture.tick((x + 33, y - 21), reach=4.5)
-        self.panel(picture, right, here, scores, near)
-        summary = (
-            f"from {scores[way[0]]}, {state.moves} ends at {scores[way[-1]]}; the best is {min(scores)}"
-        )
-        return Frame(picture, self.caption(state, way, scores, near), summary)
 
     def panel(self, picture: Picture, box: Box, here: int, scores: list[int], near: set[int]) -> None:
         above, below = box.rows(1, 1.15, gap=6)
@@ -134,18 +141,13 @@ class Landscape(Scene):
         view.leaves()
         body = titled(picture, below, f"Its {len(near)} neighbours score")
         for place, i in enumerate(sorted(near, key=lambda i: (scores[i], i))):
-            at, better = (
-                (body.x + 146 * (place // 6), body.y + 12 + 23 * (place % 6)),
-                scores[i] < scores[here],
-            )
-            picture.text(at, self.labels[i], "muted", size=SMALL)
-            picture.text(
-                (at[0] + 56, at[1]),
-                f"{scores[i]}{' ↓' * better}",
-                "accent" if better else "ink",
-                size=SMALL,
-                bold=better,
-            )
+            column, row = divmod(place, 6)
+            x, y = body.x + 146 * column, body.y + 12 + 23 * row
+            picture.text((x, y), self.labels[i], "muted", size=SMALL)
+            if scores[i] < scores[here]:
+                picture.text((x + 56, y), f"{scores[i]} ↓", "accent", size=SMALL, bold=True)
+            else:
+                picture.text((x + 56, y), str(scores[i]), size=SMALL)
         picture.tick((body.x + 6, body.bottom - 10), reach=4.5)
         picture.text((body.x + 18, body.bottom - 10), "marks the best of all 15", "muted", size=SMALL)
 
@@ -154,13 +156,13 @@ class Landscape(Scene):
         if state.step < len(way) - 1:
             better = sum(scores[i] < score for i in near)
             return (
-                f"Each box names a tree by its two pairs. Of this tree's {len(near)} {state.moves} "
-                f"neighbours, {better} {'has' if better == 1 else 'have'} a lower score. Step forward "
-                "to move to the lowest."
+                "Each box names a tree by its two pairs. "
+                f"Of this tree's {len(near)} {state.moves} neighbours, "
+                f"{counted(better, 'has', 'have')} a lower score. Step forward to move to the lowest."
             )
         if score == min(scores):
             return "No neighbour is better, so the climb stops. No tree anywhere is better, either."
         return (
-            f"No {state.moves} neighbour is better, so the climb stops at {score}. But the best score "
-            f"is {min(scores)}. This is a local optimum, and the search cannot tell."
+            f"No {state.moves} neighbour is better, so the climb stops at {score}. "
+            f"But the best score is {min(scores)}. This is a local optimum, and the search cannot tell."
         )

@@ -3,12 +3,13 @@
 from random import Random
 from typing import Any
 
+from ...core.errors import counted
 from ...core.named_models import JC69
 from ...core.simulation import substitutions
 from ...core.tree import Tree
 from ...draw import layout, node_tables
 from ...draw.picture import CHIP, Picture
-from ...draw.text import counted, number
+from ...draw.text import number
 from ...draw.trees import TreeView, node_name
 from ..inputs import require_at_most
 from ..kit import Button, Changes, Explorer, Frame, Scene, Slider, State, evenly, reproducible
@@ -33,9 +34,7 @@ class Evolution(Scene):
     def __init__(self, tree: Tree) -> None:
         require_at_most(tree.n_leaves, 6)
         tree.require_lengths()
-        self.tree = tree = tree.with_lengths(
-            min(length, 10) for length in tree.lengths
-        )  # by then, all is noise
+        self.tree = tree.with_lengths(min(length, 10) for length in tree.lengths)  # by 10, all is noise
         self.order = sorted(tree.nodes, key=lambda k: len(tree.path_to_root(k)))
         self.sites = min(8, 26 // (layout.levels(tree)[-1] + 1))
 
@@ -53,15 +52,18 @@ class Evolution(Scene):
         sequences = {self.tree.root: Random(state.seed).choices(range(4), k=self.sites)}
         hits: dict[int, list[int]] = {self.tree.root: []}
         for k in self.order[1:]:
-            start, rng = sequences[self.tree.parents[k]], Random(f"{state.seed} {k}")
-            sequences[k], hits[k] = start.copy(), []
+            start = sequences[self.tree.parents[k]]
+            rng = Random(f"{state.seed} {k}")
+            sequences[k] = start.copy()
+            hits[k] = []
             for change in substitutions(start, state.rate * self.tree.lengths[k], JC69(), rng):
                 sequences[k][change.site] = change.new
                 hits[k].append(change.site)
         return {k: "".join("ACGT"[a] for a in sequence) for k, sequence in sequences.items()}, hits
 
     def draw(self, state: State) -> Frame:
-        tree, (sequences, hits) = self.tree, self.history(state)
+        tree = self.tree
+        sequences, hits = self.history(state)
         finished = state.step == len(self.order)
         shown = list(tree.leaves) if finished else self.order[: state.step + 1]
         active = [] if finished else shown[-1:]
@@ -75,31 +77,28 @@ class Evolution(Scene):
             node_tables.sequence(view, k, letters, () if finished else hits[k], k in active)
             if k in shown and k != tree.root and not finished:
                 view.label(k, counted(len(hits[k]), "change"), k in active)
-        summary = ", ".join(f"{tree.leaf_names[k]} {sequences[k]}" for k in tree.leaves if k in shown)
-        return Frame(
-            picture, self.caption(state, hits), summary or f"the ancestor is {sequences[tree.root]}"
-        )
+        leaves = [f"{tree.leaf_names[k]} {sequences[k]}" for k in tree.leaves if k in shown]
+        summary = ", ".join(leaves) or f"the ancestor is {sequences[tree.root]}"
+        return Frame(picture, self.caption(state, hits), summary)
 
     def caption(self, state: State, hits: dict[int, list[int]]) -> str:
         if state.step == 0:
             return (
-                f"One ancestor, long ago, carries these {self.sites} bases. Step forward to pass them "
-                "on."
+                f"One ancestor, long ago, carries these {self.sites} bases. "
+                "Step forward to pass them on."
             )
         if state.step == len(self.order):
             changes = counted(sum(map(len, hits.values())), "change")
             return (
-                f"After {changes}, the ancestors are dead, and nobody watched the branching. These "
-                "sequences are all that we get to see, and the task is to find the grey tree from them."
+                f"After {changes}, the ancestors are dead, and nobody watched the branching. "
+                "These sequences are all that we get to see, "
+                "and the task is to find the grey tree from them."
             )
         k = self.order[state.step]
-        first, *others = (node_name(self.tree, leaf) for leaf in self.tree.leaves_below(k))
-        heir = (
-            f"The ancestor of {', '.join([first, *others[:-1]])} and {others[-1]}" if others else first
-        )
-        remark = (
-            f"The average for this branch is {number(state.rate * self.tree.lengths[k] * self.sites)}."
-        )
+        *others, last = (node_name(self.tree, leaf) for leaf in self.tree.leaves_below(k))
+        heir = f"The ancestor of {', '.join(others)} and {last}" if others else last
+        average = state.rate * self.tree.lengths[k] * self.sites
+        remark = f"The average for this branch is {number(average)}."
         if len(set(hits[k])) < len(hits[k]):
             remark = "Some struck the same site, so there are fewer rings than changes."
         changes = f"{counted(len(hits[k]), 'change')} (ringed)" if hits[k] else "no change"

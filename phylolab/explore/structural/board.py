@@ -7,7 +7,7 @@ from ...core.arrays import Array
 from ...core.links import Branch
 from ...core.tree import Tree
 from ...draw.picture import Box, Picture, Point
-from ...draw.tables import table, titled
+from ...draw.tables import Cell, literal, table, titled
 from ...draw.text import SMALL, Span, Text, abbreviations, fixed, number, width
 
 
@@ -24,6 +24,11 @@ def _rings(tree: Tree) -> dict[int, complex]:
     return outer | {k: turn * place for k, place in inner.items()}
 
 
+def _cells(links: Sequence[Branch]) -> list[Cell]:
+    """Return the two cells that each link has in the table of weights."""
+    return [cell for a, b in links for cell in ((a + 1, b + 1), (b + 1, a + 1))]
+
+
 class Board:
     """Taxa stand on an outer ring, in the order of a tree, and hidden nodes on an inner one."""
 
@@ -34,7 +39,8 @@ class Board:
             *(name.rstrip(".") for name in short),
             *(f"h{k + 1}" for k in range(len(tree.inner_nodes))),
         ]
-        (x, y), area = box.centre, box.inset(20, 20, 20, 20)
+        x, y = box.centre
+        area = box.inset(20, 20, 20, 20)
         self.points = {
             k: (x + z.imag * area.width / 2, y - z.real * area.height / 2)
             for k, z in _rings(tree).items()
@@ -59,27 +65,21 @@ class Board:
 
     def nodes(self, present: Collection[int], active: Collection[int] = (), click: str = "") -> None:
         for k in present:
+            size, radius, fill = (36, 5, "blue-soft") if k < self.taxa else (30, 15, "paper")
+            fill, outline = ("accent-soft", "accent") if k in active else (fill, "ink")
             with self.picture.clickable(("node", k) if click else None, f"{self.labels[k]}: {click}"):
-                fill = "accent-soft" if k in active else "blue-soft" if k < self.taxa else "paper"
-                self.picture.rect(
-                    Box.around(self.points[k], 36 if k < self.taxa else 30, 30),
-                    fill,
-                    "accent" if k in active else "ink",
-                    2,
-                    5 if k < self.taxa else 15,
-                )
+                self.picture.rect(Box.around(self.points[k], size, 30), fill, outline, 2, radius)
                 self.picture.text(self.points[k], self.labels[k], anchor="middle", size=SMALL)
 
     def lengths(self, lengths: Mapping[Branch, float]) -> None:
         """Write each length on its link, wherever there is room."""
-        taken = list(self.points.values())
+        taken = [(x, y, 0) for x, y in self.points.values()]  # each with the extra room that it needs
         for (a, b), length in lengths.items():
-            text, (x, y) = number(length, 2) if length > 1e-6 else "0", self.route(a, b)[1]
-            if all(
-                abs(x - u) > 20 + width(text, SMALL) / 2 + 6 * (i >= len(self.points)) or abs(y - v) > 22
-                for i, (u, v) in enumerate(taken)
-            ):
-                taken.append((x, y))
+            text = number(length, 2) if length > 1e-6 else "0"
+            _, (x, y), _ = self.route(a, b)
+            reach = 20 + width(text, SMALL) / 2
+            if all(abs(x - u) > reach + extra or abs(y - v) > 22 for u, v, extra in taken):
+                taken.append((x, y, 6))
                 self.picture.rect(Box.around((x, y), width(text, SMALL) + 4, 17), "paper")
                 self.picture.text((x, y), text, "blue", "middle", SMALL)
 
@@ -88,43 +88,33 @@ class Board:
     ) -> None:
         """Draw the table. The cell for nodes a and b is the target ("cell", 8a + b)."""
         nodes = range(len(weights))
-        rows: list[list[Text]] = [["", *([Span(label)] for label in self.labels)]]
+        heads = [literal(label) for label in self.labels]
         places = 1 if abs(weights).max() < 9999 else 0
-        rows += [
-            [[Span(self.labels[a])], *(fixed(weights[a, b], places) * (a != b) for b in nodes)]
-            for a in nodes
-        ]
+        rows: list[list[Text]] = [["", *heads]]
+        for a in nodes:
+            rows.append([heads[a], *("" if a == b else fixed(weights[a, b], places) for b in nodes)])
         clicks = {
             (a + 1, b + 1): (("cell", 8 * a + b), f"{self.labels[a]} and {self.labels[b]}")
             for a in nodes
             for b in nodes
             if a != b
         }
-        linked, boxed = (
-            [(i + 1, j + 1) for a, b in links for i, j in ((a, b), (b, a))] for links in (chosen, active)
-        )
         body = titled(self.picture, box, "The weight W of every possible link")
-        table(
-            self.picture,
-            body,
-            rows,
-            [0.7, *[1] * len(nodes)],
-            linked=linked,
-            active=boxed,
-            clicks=clicks,
-            size=SMALL,
-        )
+        shares = [0.7, *[1] * len(nodes)]
+        linked, boxed = _cells(chosen), _cells(active)
+        table(self.picture, body, rows, shares, linked=linked, active=boxed, clicks=clicks, size=SMALL)
 
     def growing(self, weights: Array, links: Sequence[Branch]) -> tuple[Text, str]:
         """Return the working and the caption for the last of these links of a spanning tree."""
-        (a, b), total = (self.labels[k] for k in links[-1]), sum(weights[link] for link in links)
+        a, b = (self.labels[k] for k in links[-1])
+        total = sum(weights[link] for link in links)
         line = [
             Span(f"Link {a} to {b}: W = "),
             Span(fixed(weights[links[-1]], 1), "mark"),
             Span(f"      Total so far: {fixed(total, 1)}"),
         ]
         caption = (
-            f"Of all the links from the growing tree to a node outside it, {a} to {b} is the "
-            f"heaviest, so {b} joins."
+            f"Of all the links from the growing tree to a node outside it, {a} to {b} is the heaviest, "
+            f"so {b} joins."
         )
         return line, caption

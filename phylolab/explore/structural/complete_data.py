@@ -40,10 +40,12 @@ class CompleteData(Scene):
     clicked = MappingProxyType({"pair": None})
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.model = unrooted(tree), JC69()
-        self.states = lru_cache(
-            lambda seed: simulate_nodes(self.tree, self.model, MOST_SITES, abs(seed))
-        )
+        self.tree = unrooted(tree)
+        self.model = JC69()
+        self.states = lru_cache(self.simulated)
+
+    def simulated(self, seed: int) -> Array:
+        return simulate_nodes(self.tree, self.model, MOST_SITES, abs(seed))
 
     def steps(self, state: State) -> int:
         return len(self.tree.nodes)
@@ -60,50 +62,40 @@ class CompleteData(Scene):
     def draw(self, state: State) -> Frame:
         counts = observed_counts(self.states(state.seed)[:, : state.sites], 4)
         lengths, weights = best_links(counts, self.model)
-        links, finished = list(spanning_links(weights))[: state.step], state.step == self.tree.root
+        links = list(spanning_links(weights))[: state.step]
+        finished = state.step == self.tree.root
         pair = state.pair or (links[-1] if links else (0, 1))
         picture = Picture(290, 60)
         left, right = picture.bands[0].columns(1, 1.45, gap=10)
-        board = Board(
-            picture, titled(picture, left, "Links" + " (dotted: the true tree)" * finished), self.tree
-        )
+        title = "Links (dotted: the true tree)" if finished else "Links"
+        board = Board(picture, titled(picture, left, title), self.tree)
         true = list(enumerate(self.tree.parents))
         board.links(links, "ink")
         board.links(links[-1:], "accent", 5)
-        board.links(true * finished, "green", 7, "1 12")
+        if finished:
+            board.links(true, "green", 7, "1 12")
         board.nodes(self.tree.nodes, [k for _, k in links[-1:]])
         board.weights(right, weights, links, [pair])
 
         line: Text = "Start from the first node, and keep adding the heaviest link."
         caption = (
-            "Every node has a simulated sequence, so any two can be compared. The more alike they "
-            "are, the heavier their link."
+            "Every node has a simulated sequence, so any two can be compared. "
+            "The more alike they are, the heavier their link."
         )
         right_links = len(set(map(frozenset, links)) & set(map(frozenset, true)))
         if links:
             line, caption = board.growing(weights, links)
         if finished:
             caption += f" The tree is complete, and {right_links} of its {len(true)} links are true."
-        working(
-            picture,
-            picture.bands[1],
-            self.weighed(board, pair, counts[pair], lengths[pair], weights[pair]),
-            line,
-        )
+        weighed = self.weighed(board, pair, counts[pair], lengths[pair], weights[pair])
+        working(picture, picture.bands[1], weighed, line)
         return Frame(picture, caption, f"{right_links} of {len(links)} links are true")
 
     def weighed(self, board: Board, pair: Branch, counts: Array, d: float, weight: float) -> Text:
-        same, S = int(counts.trace()), self.model.transition_matrix(d)
-        names = (board.labels[k] for k in pair)
+        same = int(counts.trace())
+        differ = int(counts.sum()) - same
+        S = self.model.transition_matrix(d)
+        stay, change = fixed(S[0, 0], 3), fixed(S[0, 1], 3)
+        a, b = (board.labels[k] for k in pair)
         template = "$ and $ agree at $ sites, so d = $, and W = $ ln($ / ¼) + $ ln($ / ¼) = *$*"
-        return formula(
-            template,
-            *names,
-            same,
-            round(d, 3),
-            same,
-            fixed(S[0, 0], 3),
-            int(counts.sum()) - same,
-            fixed(S[0, 1], 3),
-            fixed(weight, 1),
-        )
+        return formula(template, a, b, same, round(d, 3), same, stay, differ, change, fixed(weight, 1))

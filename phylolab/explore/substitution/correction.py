@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.named_models import JC69
 from ...draw.axes import Axes
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import working
 from ...draw.text import fixed, formula
 from ...methods.distances import jc69_distance
@@ -31,7 +31,8 @@ def _expected(lengths: Array) -> Array:
 
 def _spread(lengths: Array, sites: int) -> tuple[Array, Array, Array]:
     """Return the binomial 2.5% and 97.5% points of p at each length, and the chance that p ≥ 3/4."""
-    p, k = _expected(lengths)[:, None], np.arange(sites + 1)
+    p = _expected(lengths)[:, None]
+    k = np.arange(sites + 1)
     log_choose = np.append(0, np.cumsum(np.log((sites - k[1:] + 1) / k[1:])))
     chance = np.exp(np.maximum(log_choose + k * np.log(p) + (sites - k) * np.log1p(-p), -50))
     below = chance.cumsum(axis=1)
@@ -58,7 +59,8 @@ class Correction(Scene):
 
     def draw(self, state: State) -> Frame:
         d, m = state.length, state.sites
-        [p], [p_low], [p_high], [undefined] = _expected(np.array([d])), *_spread(np.array([d]), m)
+        [p] = _expected(np.array([d]))
+        [p_low], [p_high], [undefined] = _spread(np.array([d]), m)
         low, high = _corrected(np.array([p_low, p_high]))
         picture = Picture(290, 64)
         left, right = picture.bands[0].columns(1, 1, gap=10)
@@ -76,22 +78,10 @@ class Correction(Scene):
         axes.curve(LENGTHS, _expected(LENGTHS), "blue")
         axes.dot(d, p)
 
-        axes = Axes(
-            picture,
-            right,
-            (0, LONGEST),
-            (0, LONGEST),
-            "true length d",
-            "Where 95% of estimates fall",
-            margin=30,
-        )
-        axes.area(LENGTHS, *_fan(m), "blue-soft")
-        axes.curve([0, LONGEST], [0, LONGEST], "blue")
-        axes.curve(LENGTHS, _expected(LENGTHS), "green", "9 5")
-        axes.curve([d, d], np.minimum([low, high], LONGEST), "accent", width=5)
-        axes.legend(["corrected", "p, uncorrected"], left=True)
+        self.fan(picture, right, d, m, (low, high))
 
-        error = math.sqrt(p * (1 - p) / m) / (1 - 4 * p / 3)
+        slope = 1 - 4 * p / 3
+        error_in_p = math.sqrt(p * (1 - p) / m)
         span = "In 95% of alignments p is $ to $, so −¾ ln(1 − 4p/3) is *$* to *$*"
         rule = "Standard error ≈ √(p(1 − p) / m) / (1 − 4p/3) = $ / $ = *$*,  at the expected p = $"
         upper = fixed(high) if high < math.inf else "undefined"
@@ -99,20 +89,33 @@ class Correction(Scene):
             picture,
             picture.bands[1],
             formula(span, fixed(p_low, 3), fixed(p_high, 3), fixed(low), upper),
-            formula(rule, error * (1 - 4 * p / 3), 1 - 4 * p / 3, error, fixed(p, 3)),
+            formula(rule, error_in_p, slope, error_in_p / slope, fixed(p, 3)),
         )
-        caption = (
-            "The shaded path on the left carries the chance variation in p across to the curve and "
-            "down to d. "
-        ) + (
-            (
-                f"In {undefined:.0%} of alignments p reaches ¾, misses the curve, and gives no "
-                "estimate at all."
+        summary = f"d = {d:g} from {m} sites is estimated as {low:.2f} to {upper}"
+        return Frame(picture, self.caption(undefined, slope), summary)
+
+    def fan(
+        self, picture: Picture, box: Box, d: float, sites: int, estimates: tuple[float, float]
+    ) -> None:
+        both = 0, LONGEST
+        axes = Axes(picture, box, both, both, "true length d", "Where 95% of estimates fall", margin=30)
+        axes.area(LENGTHS, *_fan(sites), "blue-soft")
+        axes.curve(both, both, "blue")
+        axes.curve(LENGTHS, _expected(LENGTHS), "green", "9 5")
+        axes.curve([d, d], np.minimum(estimates, LONGEST), "accent", width=5)
+        axes.legend(["corrected", "p, uncorrected"], left=True)
+
+    def caption(self, undefined: float, slope: float) -> str:
+        if undefined >= 0.005:
+            remark = (
+                f"In {undefined:.0%} of alignments p reaches ¾, misses the curve, "
+                "and gives no estimate at all."
             )
-            if undefined >= 0.005
-            else (
-                f"Here the curve's slope is {1 - 4 * p / 3:.2f}, so an error in p grows "
-                f"{1 / (1 - 4 * p / 3):.1f}-fold."
+        else:
+            remark = (
+                f"Here the curve's slope is {slope:.2f}, so an error in p grows {1 / slope:.1f}-fold."
             )
+        return (
+            "The shaded path on the left carries the chance variation "
+            f"in p across to the curve and down to d. {remark}"
         )
-        return Frame(picture, caption, f"d = {d:g} from {m} sites is estimated as {low:.2f} to {upper}")

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ...core.errors import counted
 from ...core.models import Model
 from ...core.simulation import substitutions
 from ...draw.axes import Axes
 from ...draw.lanes import Hit, lanes
 from ...draw.picture import Picture
 from ...draw.tables import working
-from ...draw.text import counted, fixed, formula
+from ...draw.text import fixed, formula
 from ..inputs import dna_model
 from ..kit import Button, Changes, Explorer, Frame, Scene, Slider, State, evenly, reproducible
 
@@ -41,8 +42,12 @@ class MultipleHits(Scene):
         sequences = ["".join("ACGT"[a] for a in start)]
         hits: list[Hit] = []
         for at, site, _, new in substitutions(start, state.length, self.model, rng):
-            again = any(hit.site == site for hit in hits)
-            kind = "reversal" if new == start[site] else "further hit" if again else "first hit"
+            if new == start[site]:
+                kind = "reversal"
+            elif any(hit.site == site for hit in hits):
+                kind = "further hit"
+            else:
+                kind = "first hit"
             hits.append(Hit(site, at / state.length, "ACGT"[new], kind))
             sequences.append(sequences[-1][:site] + "ACGT"[new] + sequences[-1][site + 1 :])
         return sequences, hits
@@ -57,41 +62,30 @@ class MultipleHits(Scene):
         return {"step": index + 1}
 
     def draw(self, state: State) -> Frame:
-        (sequences, hits), n = self.history(state), state.step
-        differences = np.array([sum(map(str.__ne__, sequences[0], now)) for now in sequences[: n + 1]])
+        sequences, hits = self.history(state)
+        n = state.step
+        letters = np.array([list(sequence) for sequence in sequences[: n + 1]])
+        differences = (letters != letters[0]).sum(axis=1)
         picture = Picture(316, 38)
         left, right = picture.bands[0].columns(1.85, 1, gap=12)
         lanes(picture, left, sequences[0], sequences[n], hits, n)
 
         top = max(2, math.ceil(len(hits) / SITES))
-        axes = Axes(
-            picture,
-            right,
-            (0, top),
-            (0, 1),
-            "substitutions per site",
-            "Share of sites that differ",
-            margin=34,
-        )
+        title = "Share of sites that differ"
+        axes = Axes(picture, right, (0, top), (0, 1), "substitutions per site", title, margin=34)
         lengths = np.linspace(0, top, 41)
         same = np.einsum("daa,a->d", self.model.transition_matrices(lengths), self.model.frequencies)
         axes.curve([0, 1], [0, 1], "muted", "2 5", 2)
         axes.curve(lengths, 1 - same, "green", "9 5")
         axes.curve(np.arange(n + 1) / SITES, differences / SITES, "blue")
         axes.dot(n / SITES, differences[-1] / SITES)
-        axes.legend(
-            ["if none hid", "expected", "this run"],
-            [("muted", "2 5"), ("green", "9 5"), ("blue", "")],
-            low=True,
-        )
+        styles = [("muted", "2 5"), ("green", "9 5"), ("blue", "")]
+        axes.legend(["if none hid", "expected", "this run"], styles, low=True)
 
         line = "Happened: $ / 20 = *$* per site      Can be seen: p = $ / 20 = *$*      Hidden: $"
         seen = int(differences[-1])
-        working(
-            picture,
-            picture.bands[1],
-            formula(line, n, fixed(n / SITES), seen, fixed(seen / SITES), n - seen),
-        )
+        tally = formula(line, n, fixed(n / SITES), seen, fixed(seen / SITES), n - seen)
+        working(picture, picture.bands[1], tally)
         summary = f"{counted(n, 'substitution')} leave {counted(seen, 'difference')}"
         return Frame(picture, self.caption(state, sequences, hits), summary)
 
@@ -99,19 +93,20 @@ class MultipleHits(Scene):
         if state.step == 0:
             return (
                 f"At the top of the branch nothing has changed. A length of {state.length:g} means "
-                f"that we expect {SITES * state.length:g} substitutions in these 20 sites. Step "
-                "forward to see each."
+                f"that we expect {SITES * state.length:g} substitutions in these 20 sites. "
+                "Step forward to see each."
             )
         hit = hits[state.step - 1]
-        old, start = sequences[state.step - 1][hit.site], sequences[0][hit.site]
+        old = sequences[state.step - 1][hit.site]
+        start = sequences[0][hit.site]
         if hit.kind == "reversal":
             effect = (
-                "That is the base it started with: a reversal. The site looks untouched, and the "
-                "differences fall by 1."
+                "That is the base it started with: a reversal. "
+                "The site looks untouched, and the differences fall by 1."
             )
         elif old != start:
             effect = "It already differed from the start, so this hit adds no difference."
         else:
             effect = "It matched the start until now, so the differences rise by 1."
-        ending = " That was the last substitution on this branch." * (state.step == len(hits))
+        ending = " That was the last substitution on this branch." if state.step == len(hits) else ""
         return f"Site {hit.site + 1} changes from {old} to {hit.base}. {effect}{ending}"

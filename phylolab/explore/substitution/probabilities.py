@@ -56,13 +56,8 @@ class Probabilities(Scene):
         self, picture: Picture, box: Box, R: Array, S: Array, title: Text, cell: tuple[int, int]
     ) -> None:
         above, below = box.rows(1, 1, gap=6)
-        matrix(
-            picture,
-            above,
-            "R: rates, from row to column",
-            [[fixed(r, 3) for r in row] for row in R],
-            cell,
-        )
+        rates = [[fixed(r, 3) for r in row] for row in R]
+        matrix(picture, above, "R: rates, from row to column", rates, cell)
         matrix(picture, below, title, [[fixed(s, 3) for s in row] for row in S], cell)
 
 
@@ -74,22 +69,20 @@ class JukesCantor(Probabilities):
     )
 
     def draw(self, state: State) -> Frame:
-        alpha, t, (a, b), model = state.rate, state.time, state.cell, JC69()
+        alpha, t = state.rate, state.time
+        a, b = state.cell
+        model = JC69()
         d = 3 * alpha * t
-        S, times = model.transition_matrix(d), np.linspace(0, 10, 101)
+        S = model.transition_matrix(d)
+        times = np.linspace(0, 10, 101)
         picture, graph, matrices, footer = self.panels()
         axes = Axes(picture, graph, (0, 10), (0, 1), "time t", "Probability of the base at the end")
         self.curves(axes, times, model.transition_matrices(3 * alpha * times), [SAME, TRANSITION], t, S)
         axes.legend(["the same as at the start", "one given other base"])
-        self.matrices(
-            picture,
-            matrices,
-            3 * alpha * model.rate_matrix,
-            S,
-            f"S(t): probabilities at t = {t:g}",
-            (a, b),
-        )
-        sign, start, end = "+ ¾" if a == b else "− ¼", "ACGT"[a], "ACGT"[b]
+        R = 3 * alpha * model.rate_matrix
+        self.matrices(picture, matrices, R, S, f"S(t): probabilities at t = {t:g}", (a, b))
+        sign = "+ ¾" if a == b else "− ¼"
+        start, end = "ACGT"[a], "ACGT"[b]
         rule = "P($ | $, t) = ¼ $ e^{−4αt} = ¼ $ exp(−4 × $ × $) = *$*"
         working(
             picture,
@@ -101,23 +94,20 @@ class JukesCantor(Probabilities):
             remark = "Nothing has had a chance to change, so S is the identity matrix."
         elif S[SAME] < 0.26:
             remark = (
-                "Every row of S is now almost ¼, ¼, ¼, ¼ (the dashed line): the site has forgotten "
-                "its start."
+                "Every row of S is now almost ¼, ¼, ¼, ¼ (the dashed line): "
+                "the site has forgotten its start."
             )
         else:
             remark = (
-                f"Each of the three other bases has probability {S[TRANSITION]:.3f}, so the row sums "
-                "to 1."
+                f"Each of the three other bases has probability {S[TRANSITION]:.3f}, "
+                "so the row sums to 1."
             )
         caption = (
             f"A site that starts as {start} is {start} at time {t:g} with probability {S[SAME]:.3f}. "
             f"{remark}"
         )
-        return Frame(
-            picture,
-            caption,
-            f"at d = {d:.3f}, same {S[SAME]:.3f} and each other base {S[TRANSITION]:.3f}",
-        )
+        summary = f"at d = {d:.3f}, same {S[SAME]:.3f} and each other base {S[TRANSITION]:.3f}"
+        return Frame(picture, caption, summary)
 
 
 class Kimura(Probabilities):
@@ -129,43 +119,43 @@ class Kimura(Probabilities):
     )
 
     def draw(self, state: State) -> Frame:
-        kappa, d, (a, b), model = state.kappa, state.length, state.cell, K80(state.kappa)
-        S, lengths = model.transition_matrix(d), np.linspace(0, 5, 101)
+        kappa, d = state.kappa, state.length
+        model = K80(kappa)
+        S = model.transition_matrix(d)
+        lengths = np.linspace(0, 5, 101)
         picture, graph, matrices, footer = self.panels()
-        axes = Axes(
-            picture, graph, (0, 5), (0, 1), "branch length d", "Probability of the base at the end"
-        )
-        self.curves(
-            axes, lengths, model.transition_matrices(lengths), [SAME, TRANSITION, TRANSVERSION], d, S
-        )
+        title = "Probability of the base at the end"
+        axes = Axes(picture, graph, (0, 5), (0, 1), "branch length d", title)
+        cells = [SAME, TRANSITION, TRANSVERSION]
+        self.curves(axes, lengths, model.transition_matrices(lengths), cells, d, S)
         axes.legend(["the same as at the start", "its transition partner", "one given transversion"])
-        self.matrices(
-            picture, matrices, model.rate_matrix, S, f"S(d): probabilities at d = {d:g}", (a, b)
-        )
-        beta = 1 / (kappa + 2)
-        x, y = math.exp(-4 * beta * d), math.exp(-2 * (kappa + 1) * beta * d)
-        symbols = "¼ + ¼ x + ½ y" if a == b else "¼ + ¼ x − ½ y" if TRANSITIONS[a, b] else "¼ − ¼ x"
-        numbers = symbols.replace("x", f"× {number(x)}").replace("y", f"× {number(y)}")
-        working(
-            picture,
-            footer,
-            formula("β = 1 / (κ + 2) = $,    x = e^{−4βd} = $,    y = e^{−2(κ+1)βd} = $", beta, x, y),
-            formula(
-                "P($ | $, d) = $ = $ = *$*", "ACGT"[b], "ACGT"[a], symbols, numbers, fixed(S[a, b], 3)
-            ),
-        )
+        title = f"S(d): probabilities at d = {d:g}"
+        self.matrices(picture, matrices, model.rate_matrix, S, title, state.cell)
+        working(picture, footer, *self.worked(kappa, d, S, state.cell))
         if kappa == 1:
             remark = "With κ = 1 the two lower curves are one: this is Jukes-Cantor."
         elif S[TRANSITION] > 0.255:
             remark = "The transition is above ¼ here: the site forgets its base faster than its class."
         else:
             remark = f"The rate of the transition is {kappa:g} times that of each transversion."
-        numbers = (
-            f"same {S[SAME]:.3f}, transition {S[TRANSITION]:.3f}, each transversion "
-            f"{S[TRANSVERSION]:.3f}"
-        )
-        return Frame(
-            picture,
-            f"After a length of {d:g}: {numbers}. {remark}",
-            f"kappa {kappa:g}, d {d:g}: {numbers}",
-        )
+        same, transition, transversion = (f"{S[cell]:.3f}" for cell in cells)
+        numbers = f"same {same}, transition {transition}, each transversion {transversion}"
+        caption = f"After a length of {d:g}: {numbers}. {remark}"
+        return Frame(picture, caption, f"kappa {kappa:g}, d {d:g}: {numbers}")
+
+    def worked(self, kappa: float, d: float, S: Array, cell: tuple[int, int]) -> list[Text]:
+        a, b = cell
+        beta = 1 / (kappa + 2)
+        x, y = math.exp(-4 * beta * d), math.exp(-2 * (kappa + 1) * beta * d)
+        if a == b:
+            symbols = "¼ + ¼ x + ½ y"
+        elif TRANSITIONS[a, b]:
+            symbols = "¼ + ¼ x − ½ y"
+        else:
+            symbols = "¼ − ¼ x"
+        numbers = symbols.replace("x", f"× {number(x)}").replace("y", f"× {number(y)}")
+        start, end = "ACGT"[a], "ACGT"[b]
+        return [
+            formula("β = 1 / (κ + 2) = $,    x = e^{−4βd} = $,    y = e^{−2(κ+1)βd} = $", beta, x, y),
+            formula("P($ | $, d) = $ = $ = *$*", end, start, symbols, numbers, fixed(S[a, b], 3)),
+        ]

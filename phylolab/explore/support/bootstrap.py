@@ -7,24 +7,21 @@ from typing import Any
 import numpy as np
 
 from ...core.alignment import Alignment
-from ...core.errors import UndefinedDistanceError
-from ...core.moves import in_order
-from ...core.rooting import root_on
-from ...core.splits import Split, branch_splits, smaller_side, topology
+from ...core.errors import UndefinedDistanceError, counted
+from ...core.splits import Split, smaller_side, topology
 from ...core.tree import Tree
 from ...datasets import load
 from ...draw.axes import Axes, key
 from ...draw.palette import SERIES
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled
-from ...draw.text import SMALL, counted, in_words, shortened
+from ...draw.text import SMALL, in_words, shortened
 from ...draw.trees import TreeView
 from ...methods.bootstrap import Builder, evidence, replicate_trees
 from ...methods.consensus import labelled, split_frequencies
-from ...methods.distances import distances
-from ...methods.neighbor_joining import neighbor_joining
 from ..inputs import own_alignment
 from ..kit import Button, Explorer, Frame, Scene, Slider, State, reproducible, roughly_geometric
+from ..small_trees import hung_from, joined_tree
 
 REPLICATES, SEED = 100, 1
 
@@ -40,15 +37,12 @@ def bootstrap(
     return Explorer(Bootstrap(own_alignment(alignment or load("hominoids"), 8), build), **settings)
 
 
-def _joined(alignment: Alignment) -> Tree:
-    return neighbor_joining(distances(alignment, "p"))
-
-
 class Run:
     """A bootstrap that is run only as far as it has been looked at."""
 
     def __init__(self, alignment: Alignment, build: Builder, seed: int) -> None:
-        self.original, self._job = evidence(build(alignment)), (alignment, build, seed)
+        self.original = evidence(build(alignment))
+        self._job = alignment, build, seed
         self.trees: list[Tree | str] = []
         self.topologies: list[frozenset[Split] | None] = []
 
@@ -65,10 +59,9 @@ class Bootstrap(Scene):
     seconds_per_step = 0.35
 
     def __init__(self, alignment: Alignment, build: Builder | None) -> None:
-        self.alignment, self.build, self.names = alignment, build or _joined, alignment.names
-        self.run = lru_cache(64)(
-            lambda sites, seed: Run(alignment.sites(1, sites), self.build, abs(seed))
-        )
+        self.names = alignment.names
+        builder = build or joined_tree
+        self.run = lru_cache(64)(lambda sites, seed: Run(alignment.sites(1, sites), builder, abs(seed)))
         lengths = roughly_geometric(min(50, max(alignment.n_sites // 2, 1)), alignment.n_sites)
         self.controls = [
             Slider("replicates", "Replicates", REPLICATES, roughly_geometric(10, 1000)),
@@ -87,12 +80,13 @@ class Bootstrap(Scene):
         return f"Replicate {state.step}"
 
     def rooted(self, tree: Tree) -> Tree:
-        return in_order(root_on(tree, self.names[-1]))
+        return hung_from(tree, self.names[-1])
 
     def draw(self, state: State) -> Frame:
         run = self.run(state.sites, state.seed)
         seen = run.until(state.step)
-        shares, original = split_frequencies(seen), self.rooted(run.original)
+        shares = split_frequencies(seen)
+        original = self.rooted(run.original)
         # The original tree's least supported splits, and then their strongest rivals.
         own = sorted(topology(original), key=lambda split: (shares.get(split, 0), sorted(split)))
         followed = sorted(own[:2], key=sorted) + [split for split in shares if split not in own][:2]
@@ -100,16 +94,14 @@ class Bootstrap(Scene):
         picture = Picture(24 + 28 * len(self.names), 186, gap=10)
         left, right = picture.bands[0].columns(1, 1, gap=24)
         latest = run.trees[state.step - 1] if state.step else None
-        box = titled(
-            picture, left, f"The tree of replicate {state.step}" if latest else "No replicate yet"
-        )
-        new = []
-        if isinstance(latest, Tree):
-            view = TreeView(picture, tree := self.rooted(latest), box, node_size=(4, 0))
-            new = [k for k, split in branch_splits(tree).items() if split not in own]
-            view.branches(new)
-            view.flag(new)
-            view.leaves()
+        title = f"The tree of replicate {state.step}" if latest else "No replicate yet"
+        box = titled(picture, left, title)
+        if not isinstance(latest, Tree):
+            outcome = "gave no tree"
+        elif TreeView(picture, self.rooted(latest), box, node_size=(4, 0)).contrast(own):
+            outcome = "has a split that the original lacks (ringed)"
+        else:
+            outcome = "has no split that the original lacks"
         box = titled(picture, right, f"The tree of the {state.sites:,} sites, with its support")
         view = TreeView(picture, labelled(original, shares) if seen else original, box, node_size=(4, 0))
         view.branches()
@@ -119,29 +111,28 @@ class Bootstrap(Scene):
 
         weakest = in_words(smaller_side(own[0], self.names)) if own else "no group"
         share = shares.get(own[0], 0) if own else 0
-        caption = (
-            "This tree comes from the data themselves. Step forward, or press Play, to build a tree "
-            "from each replicate."
-        )
-        if state.step:
-            this = (
-                "has a split that the original lacks (ringed)"
-                if new
-                else "has no split that the original lacks"
-            )
-            caption = f"Replicate {state.step} {this if isinstance(latest, Tree) else 'gave no tree'}. "
-            caption += (
-                f"The weakest split, {weakest}, is in {round(share * len(seen))} of "
-                f"{counted(len(seen), 'tree')}."
-            )
-            if not own:
-                caption = f"Replicate {state.step}. The data give no split, so there is none to support."
-            if len(seen) >= 20 and 0 < share < 1:
-                margin = 200 * (share * (1 - share) / len(seen)) ** 0.5
-                caption += f" Endless replicates would give {share:.0%}, give or take {margin:.0f}."
-            if len(seen) < state.step:
-                caption += f" {state.step - len(seen)} had an undefined distance and are left out."
+        caption = self.caption(state.step, outcome, weakest if own else "", share, len(seen))
         return Frame(picture, caption, f"after {state.step} replicates, {weakest} have {share:.0%}")
+
+    def caption(self, step: int, outcome: str, weakest: str, share: float, trees: int) -> str:
+        if step == 0:
+            return (
+                "This tree comes from the data themselves. "
+                "Step forward, or press Play, to build a tree from each replicate."
+            )
+        if weakest:
+            caption = (
+                f"Replicate {step} {outcome}. The weakest split, {weakest}, "
+                f"is in {round(share * trees)} of {counted(trees, 'tree')}."
+            )
+        else:
+            caption = f"Replicate {step}. The data give no split, so there is none to support."
+        if trees >= 20 and 0 < share < 1:
+            margin = 200 * (share * (1 - share) / trees) ** 0.5
+            caption += f" Endless replicates would give {share:.0%}, give or take {margin:.0f}."
+        if trees < step:
+            caption += f" {step - trees} had an undefined distance and are left out."
+        return caption
 
     def tally(
         self,
@@ -152,16 +143,9 @@ class Bootstrap(Scene):
         followed: list[Split],
     ) -> None:
         left, right = box.columns(1, 1, gap=24)
-        axes = Axes(
-            picture,
-            left,
-            (0, state.replicates),
-            (0, 100),
-            "replicates",
-            "Support so far, %",
-            whole_x=True,
-        )
-        rows = titled(picture, right, "The tally").rows(*[1] * len(SERIES))
+        x = 0, state.replicates
+        axes = Axes(picture, left, x, (0, 100), "replicates", "Support so far, %", whole_x=True)
+        rows = titled(picture, right, "The tally").equal_rows(len(SERIES))
         for split, (colour, dashes), row in zip(followed, SERIES, rows, strict=False):
             counts = np.cumsum([split in splits for splits in seen])
             label = shortened(" + ".join(smaller_side(split, self.names)), 240, SMALL)
@@ -169,9 +153,5 @@ class Bootstrap(Scene):
             if seen:
                 numbers = np.arange(1, len(seen) + 1)
                 axes.trace(numbers, 100 * counts / numbers, colour, dashes, sparse=True)
-                picture.text(
-                    (row.right - 4, row.centre[1]),
-                    f"{counts[-1]} / {len(seen)}",
-                    anchor="end",
-                    bold=True,
-                )
+                fraction = f"{counts[-1]} / {len(seen)}"
+                picture.text((row.right - 4, row.centre[1]), fraction, anchor="end", bold=True)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ...core.moves import collapse, in_order
-from ...core.rooting import root_on
+from ...core.errors import counted
+from ...core.moves import collapse
 from ...core.splits import Split, branch_splits, comparable, topology
 from ...core.tree import Tree
 from ...datasets import load
 from ...draw.picture import Box, Picture
-from ...draw.text import SMALL, counted, in_words
+from ...draw.text import SMALL, in_words
 from ...draw.trees import TreeView
 from ...methods.bootstrap import bootstrap
 from ...methods.consensus import frequent, split_frequencies, tree_of_splits
@@ -17,8 +17,10 @@ from ...methods.distances import distances
 from ...methods.neighbor_joining import neighbor_joining
 from ..inputs import require_at_most
 from ..kit import Changes, Explorer, Frame, Scene, Slider, State, reproducible
+from ..small_trees import hung_from
 
 MOST_SPLITS = 12
+TITLES = {50: "Majority-rule consensus", 100: "Strict consensus"}
 
 
 @reproducible
@@ -33,23 +35,20 @@ def consensus(trees: Iterable[Tree] | None = None, **settings: Any) -> Explorer:
 class Consensus(Scene):
     title = "A consensus of many trees"
     hint = (
-        "Each column is a split: its dots mark the taxa on one side. Click a column to find it in "
-        "the tree."
+        "Each column is a split: its dots mark the taxa on one side. "
+        "Click a column to find it in the tree."
     )
     controls = (Slider("threshold", "Threshold, %", 50, range(50, 101)),)
 
     def __init__(self, trees: list[Tree]) -> None:
-        self.names, topologies = trees[0].leaf_names, [topology(tree) for tree in trees]
+        self.names = trees[0].leaf_names
         require_at_most(len(self.names), 12, least=4)
-        self.count, self.distinct, self.shares = (
-            len(trees),
-            len(set(topologies)),
-            split_frequencies(topologies),
-        )
+        topologies = [topology(tree) for tree in trees]
+        self.count, self.distinct = len(topologies), len(set(topologies))
+        self.shares = split_frequencies(topologies)
         self.splits = list(self.shares)[:MOST_SPLITS]
-        self.majority = in_order(
-            root_on(tree_of_splits(self.names, frequent(self.shares, 0.5)), self.names[-1])
-        )
+        majority = tree_of_splits(self.names, frequent(self.shares, 0.5))
+        self.majority = hung_from(majority, self.names[-1])
         self.clicked = {"chosen": None}
 
     def click(self, state: State, kind: str, index: int) -> Changes:
@@ -62,9 +61,8 @@ class Consensus(Scene):
     def draw(self, state: State) -> Frame:
         kept = frequent(self.shares, state.threshold / 100)
         # Collapsing one tree, and not building each afresh, keeps the leaves in their rows.
-        tree = collapse(
-            self.majority, [k for k, split in branch_splits(self.majority).items() if split not in kept]
-        )
+        dropped = [k for k, split in branch_splits(self.majority).items() if split not in kept]
+        tree = collapse(self.majority, dropped)
         chosen = None if state.chosen is None else self.splits[state.chosen]
         picture = Picture(112, 28 * len(self.names), gap=4)
         (notes, bars), (left, right) = (band.columns(1.05, 1, gap=4) for band in picture.bands)
@@ -72,22 +70,15 @@ class Consensus(Scene):
         view.branches([k for k, split in branch_splits(tree).items() if split == chosen])
         view.leaves()
         view.supports(percent=True)
-        name = {50: "Majority-rule consensus", 100: "Strict consensus"}.get(
-            state.threshold, f"{state.threshold:g}% consensus"
-        )
-        picture.text((notes.x, notes.y + 10), name, size=SMALL, bold=True)
-        picture.text(
-            (notes.x, notes.y + 32),
-            f"of {counted(self.count, 'tree')}, with {self.distinct:,} different shapes",
-            "muted",
-            size=SMALL,
-        )
+        title = TITLES.get(state.threshold, f"{state.threshold:g}% consensus")
+        picture.text((notes.x, notes.y + 10), title, size=SMALL, bold=True)
+        source = f"of {counted(self.count, 'tree')}, with {self.distinct:,} different shapes"
+        picture.text((notes.x, notes.y + 32), source, "muted", size=SMALL)
 
         top = bars.inset(top=20)
         level = top.bottom - top.height * state.threshold / 100
-        for index, (split, column) in enumerate(
-            zip(self.splits, right.columns(*[1] * MOST_SPLITS), strict=False)
-        ):
+        for index, column in enumerate(right.equal_columns(MOST_SPLITS)[: len(self.splits)]):
+            split = self.splits[index]
             whole = Box(column.x, bars.y, column.width, column.bottom - bars.y)
             with picture.clickable(("cell", index), in_words(self.dotted(split)), whole):
                 if split == chosen:
@@ -97,13 +88,11 @@ class Consensus(Scene):
         picture.text((top.x - 10, level), "threshold", "accent", "end", SMALL)
         picture.text((top.x - 10, top.bottom - 10), "% of trees", "muted", "end", SMALL)
 
-        rule = (
-            "in every tree"
-            if state.threshold == 100
-            else f"in more than {state.threshold:g}% of the trees"
-        )
+        rule = f"in more than {state.threshold:g}% of the trees"
+        if state.threshold == 100:
+            rule = "in every tree"
         caption = (
-            f"{counted(len(kept), 'split')} {'is' if len(kept) == 1 else 'are'} {rule} (filled dots). "
+            f"{counted(len(kept), 'split is', 'splits are')} {rule} (filled dots). "
             f"A fully resolved tree would have {len(self.names) - 3}."
         )
         if chosen:
@@ -113,14 +102,13 @@ class Consensus(Scene):
     def column(
         self, picture: Picture, view: TreeView, column: Box, bars: Box, split: Split, kept: bool
     ) -> None:
-        x, height = column.centre[0], bars.height * self.shares[split]
+        x = column.centre[0]
+        share = self.shares[split]
+        height = bars.height * share
         picture.rect(Box(x - 11, bars.bottom - height, 22, height), "blue" if kept else "rule", radius=0)
-        picture.text(
-            (x, bars.y - 10), f"{100 * self.shares[split]:.0f}", anchor="middle", size=SMALL, bold=kept
-        )
+        picture.text((x, bars.y - 10), f"{100 * share:.0f}", anchor="middle", size=SMALL, bold=kept)
         picture.line([(x, column.y), (x, column.bottom)], "rule", 1)
+        fill, outline = ("blue", "blue") if kept else ("paper", "muted")
         for leaf, name in enumerate(self.names):
             if name in self.dotted(split):
-                picture.dot(
-                    (x, view.points[leaf][1]), 7, *(("blue", "blue") if kept else ("paper", "muted"))
-                )
+                picture.dot((x, view.points[leaf][1]), 7, fill, outline)

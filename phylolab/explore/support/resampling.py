@@ -8,21 +8,19 @@ import numpy as np
 from ...core.alignment import Alignment
 from ...core.alphabet import DNA
 from ...core.arrays import Array
-from ...core.moves import in_order
-from ...core.rooting import root_on
-from ...core.splits import branch_splits, topology
+from ...core.errors import counted
+from ...core.splits import topology
 from ...core.tree import Tree
 from ...datasets import load
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled
-from ...draw.text import SMALL, counted, shortened
+from ...draw.text import SMALL, shortened
 from ...draw.trees import TreeView
 from ...methods.bootstrap import drawn_sites
-from ...methods.distances import distances
-from ...methods.neighbor_joining import neighbor_joining
 from ...methods.parsimony import informative_sites
 from ..inputs import own_alignment
 from ..kit import Button, Explorer, Frame, Scene, Slider, State, reproducible
+from ..small_trees import hung_from, joined_tree
 
 MOST_SITES, COLUMN, ROW = 20, 23, 22
 
@@ -55,11 +53,11 @@ class Resampling(Scene):
         return 2 * state.sites // 3
 
     def built(self, places: Array) -> Tree:
-        tree = neighbor_joining(distances(self.alignment.columns(places), "p"))
-        return in_order(root_on(tree, self.alignment.names[-1]))
+        return hung_from(joined_tree(self.alignment.columns(places)), self.alignment.names[-1])
 
     def draw(self, state: State) -> Frame:
-        m, finished = state.sites, state.step > state.sites
+        m = state.sites
+        finished = state.step > m
         drawn = drawn_sites(m, abs(state.seed), 0)[: state.step]
         counts = np.bincount(drawn, minlength=m)
         latest = None if finished or not state.step else int(drawn[-1])
@@ -70,47 +68,33 @@ class Resampling(Scene):
         xs = self.columns(picture, titled(picture, data, "The data"), range(m), m, latest)
         picture.text((xs[0] - 16, data.bottom - 10), "times drawn", "muted", "end", SMALL)
         for x, count in zip(xs, counts, strict=True):
-            picture.text(
-                (x, data.bottom - 10),
-                str(count),
-                "blue" if count else "muted",
-                "middle",
-                SMALL,
-                bool(count),
-            )
+            colour = "blue" if count else "muted"
+            picture.text((x, data.bottom - 10), str(count), colour, "middle", SMALL, bool(count))
         body = titled(picture, copy, "The replicate")
         self.columns(picture, body, drawn.tolist(), m, None if latest is None else len(drawn) - 1)
         if latest is not None:
             picture.line([(xs[latest], data.bottom + 2), (xs[len(drawn) - 1], body.y - 2)], "accent", 3)
 
         original = self.built(np.arange(m))
-        view = TreeView(
-            picture,
-            original,
-            titled(picture, first.inset(bottom=ROW), "Its neighbor-joining tree"),
-            node_size=(4, 0),
-            name_room=100,
-        )
+        box = titled(picture, first.inset(bottom=ROW), "Its neighbor-joining tree")
+        view = TreeView(picture, original, box, node_size=(4, 0), name_room=100)
         view.branches()
         view.leaves()
         box = titled(picture, second, "Its neighbor-joining tree")
         if not finished:
             picture.text(box.centre, "?", "muted", "middle", 28)
-            return Frame(
-                picture, self.caption(m, drawn, counts), f"columns drawn: {(drawn + 1).tolist()}"
-            )
+            summary = f"columns drawn: {(drawn + 1).tolist()}"
+            return Frame(picture, self.caption(m, drawn, counts), summary)
         tree = self.built(drawn)
-        new = [k for k, split in branch_splits(tree).items() if split not in topology(original)]
-        view = TreeView(picture, tree, box, node_size=(4, 0), name_room=100)
-        view.branches(new)
-        view.flag(new)
-        view.leaves()
+        new = TreeView(picture, tree, box, node_size=(4, 0), name_room=100).contrast(topology(original))
         kept = f"{len(topology(tree) & topology(original))} of {len(topology(original))}"
         caption = (
-            "The replicate is as long as the data, but it misses "
-            f"{counted(int((counts == 0).sum()), 'column')} and repeats {(counts > 1).sum()}. Of the "
-            f"first tree's splits, its tree keeps {kept}."
-        ) + " A ring marks each new one." * bool(new)
+            "The replicate is as long as the data, "
+            f"but it misses {counted(int((counts == 0).sum()), 'column')} "
+            f"and repeats {(counts > 1).sum()}. Of the first tree's splits, its tree keeps {kept}."
+        )
+        if new:
+            caption += " A ring marks each new one."
         return Frame(picture, caption, f"the replicate keeps {kept}")
 
     def columns(
@@ -136,8 +120,8 @@ class Resampling(Scene):
     def caption(self, m: int, drawn: Array, counts: Array) -> str:
         if not len(drawn):
             return (
-                f"We shall roll a die with {m} faces, {m} times. Each roll copies one whole column "
-                "into the replicate."
+                f"We shall roll a die with {m} faces, {m} times. "
+                "Each roll copies one whole column into the replicate."
             )
         again = "It stays in the data, so it can be drawn again."
         if counts[drawn[-1]] > 1:
