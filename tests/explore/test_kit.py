@@ -110,3 +110,13 @@ def test_edits_to_a_matrix_add_up_and_reach_the_algorithm():
 def test_a_matrix_of_tiny_or_huge_numbers_is_rescaled_and_says_so(scale):
     explorer = pl.explore.four_point(from_pairs("ABCD", [scale * d for d in (3, 5, 6, 6, 5, 9)]))
     assert repr(explorer).endswith(f"(distances × {1 / scale:g}): the sums are 10, 12 and 12")
+
+
+def test_one_of_a_thing_is_singular():
+    assert "and 1 inner node." in pl.explore.newick("(A,B);").frame.caption
+    assert pl.explore.traits(characters=1).frame.summary.startswith("with 1 character the")
+    relatives = pl.explore.relatives(pl.Tree.from_newick("(A,(B,C));"))
+    assert relatives.frame.summary == "B has 1 nearest relative"
+    apes = pl.datasets.load("hominoids")
+    summaries = [pl.explore.climbs(apes, seed=seed).frame.summary for seed in range(10)]
+    assert any(summary.endswith("in 1 move") for summary in summaries)

@@ -10,7 +10,7 @@ from ...draw.text import fixed, number
 from ...methods.branch_curve import Data
 from ...methods.branch_lengths import sensible_start
 from ...methods.hill_climbing import REACHES
-from ...methods.likelihood_moves import likelihood_climb
+from ...methods.likelihood_climb import likelihood_climb
 from ..inputs import own_alignment, usual_model
 from ..kit import Button, Choice, Explorer, reproducible
 from ..search.climbs import PLANS, Climbs, Stage
@@ -38,7 +38,7 @@ class LikelihoodClimbs(Climbs):
         data = Data.of(start, self.alignment, self.model)
         strides = likelihood_climb(sensible_start(start), data, REACHES[move])
         stages = []
-        for tree, height, scored, refitted, _ in strides:
+        for tree, height, scored, refitted in strides:
             work = f"So far {move} has scored {scored:,} candidates, and refitted {refitted:,}."
             stages.append(Stage(tree, height, move, work))
         return stages

@@ -89,12 +89,12 @@ class Traits(Scene):
         outcome = "tie, and the tree is left unresolved"
         if resolved:
             outcome = f"part {in_words(pairing[0])} from {in_words(pairing[1])}"
+        characters = counted(state.characters, "character")
         caption = (
-            f"{in_words([names[i], names[j]])} differ "
-            f"in {counts[i, j]} of {counted(state.characters, 'character')}. "
+            f"{in_words([names[i], names[j]])} differ in {counts[i, j]} of {characters}. "
             f"Taken together, the distances {outcome}."
         )
-        return Frame(picture, caption, f"with {state.characters} characters the distances {outcome}")
+        return Frame(picture, caption, f"with {characters} the distances {outcome}")
 
     def distances(self, picture: Picture, box: Box, counts: Array, pair: Cell) -> None:
         names = self.alignment.names

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...core.errors import counted
 from ...core.newick import brackets
 from ...core.tree import Tree
 from ...draw.picture import Box, Picture
@@ -85,8 +86,9 @@ class Newick(Scene):
 
     def caption(self, tree: Tree, node: int | None) -> str:
         if node is None:
+            inner_nodes = counted(len(tree.inner_nodes), "inner node")
             caption = (
-                f"This tree has {tree.n_leaves} leaves and {len(tree.inner_nodes)} inner nodes. "
+                f"This tree has {tree.n_leaves} leaves and {inner_nodes}. "
                 "Step forward to match each pair of brackets to its node."
             )
             if any(length > 0 for length in tree.lengths) and not tree.has_lengths:

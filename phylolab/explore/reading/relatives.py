@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from ...core.distance_matrix import path_distances
+from ...core.errors import counted
 from ...core.moves import rotate
 from ...core.tree import Tree
 from ...draw.picture import Picture
@@ -90,7 +91,8 @@ class Relatives(Scene):
         table(picture, right, rows, [0, 1, 1, 1, 1], linked=linked, active=active, heading=False)
         nearest = min(measure["ancestor"] for measure in says.values())
         closest = sum(measure["ancestor"] == nearest for measure in says.values())
-        summary = f"{node_name(tree, state.chosen)} has {closest} equally close nearest relatives"
+        kin = counted(closest, "nearest relative", "equally close nearest relatives")
+        summary = f"{node_name(tree, state.chosen)} has {kin}"
         return Frame(picture, self.caption(state, says, misled), summary)
 
     def misled(self, says: dict[int, dict[str, float]], rule: str) -> tuple[int, ...]:

@@ -102,7 +102,8 @@ class Climbs(Scene):
             if earlier:
                 ends = ", ".join(self.written(stages[-1].score) for stages in earlier[-4:])
                 caption += f" Earlier starts ended at {ends}."
-        summary = f"{state.moves} goes from {first_score} to {last_score} in {len(way) - 1} moves"
+        made = counted(len(way) - 1, "move")
+        summary = f"{state.moves} goes from {first_score} to {last_score} in {made}"
         return Frame(picture, caption, summary)
 
     def graph(
