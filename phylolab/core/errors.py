@@ -65,6 +65,12 @@ def require_count(value: int, name: str, least: int = 1) -> None:
         raise PhyloError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
 
 
+def require_seed(seed: int | None) -> None:
+    """Refuse a seed that is neither None nor a whole number."""
+    if seed is not None:
+        require_count(seed, "seed", 0)
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Return "1 tree" or "1,200 trees"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

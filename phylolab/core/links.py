@@ -46,7 +46,17 @@ def outwards(links: Links) -> list[Branch]:
     return branches_from(links, min(links))
 
 
-def beyond(links: Links, behind: int, k: int) -> list[int]:
+def depth_first(links: Mapping[int, Iterable[int]]) -> list[Branch]:
+    """Return every branch, pointing away from leaf 0, with each subtree finished before the next."""
+    branches, waiting = [], [(0, k) for k in links[0]]
+    while waiting:
+        behind, k = waiting.pop()
+        branches.append((behind, k))
+        waiting += [(k, i) for i in links[k] if i != behind]
+    return branches
+
+
+def beyond(links: Mapping[int, Iterable[int]], behind: int, k: int) -> list[int]:
     """Return the neighbours of node k, other than the one behind it."""
     return [i for i in links[k] if i != behind]
 

@@ -1,65 +1,86 @@
 """Search for the tree of greatest likelihood."""
 
-import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..core.alignment import Alignment
-from ..core.errors import require_count, require_types
+from ..core.errors import require_seed, require_types
+from ..core.graphs import graph_of, tree_from_graph
 from ..core.models import Model
 from ..core.progress import progress
-from ..core.splits import topology
-from ..core.tree import Tree
+from ..core.splits import Split, topology
 from .branch_curve import Data
 from .branch_lengths import sensible_start, settle
 from .fit_report import Fit
-from .hill_climbing import SPR
-from .likelihood_moves import TOLERANCE, Stride, likelihood_climb, overtakes, shaken
+from .hill_climbing import NNI, SPR
+from .likelihood_climb import TOLERANCE, Climber
+from .pruned_graph import PrunedGraph
 from .starting_tree import starting_tree
 
-PATIENCE = 10  # rounds of the ratchet without a better tree, at the least
-NEAR = 1.0  # a tree that comes this near the best in log-likelihood earns a full climb
-
-
-def patience(best: Stride) -> float:
-    """Where most subtrees have a plausible second place, the search needs more rounds."""
-    in_doubt = len(best.doubtful) / (3 * (best.tree.n_leaves - 2))
-    return PATIENCE * max(1, 3 * in_doubt**2)
+PATIENCE = 30  # rounds of the ratchet without a better tree
+EXPLORING = 0.2  # a round that finds a new tree uses only this much patience, so weak data get longer
+SHAKE = 3  # the variance of a site's random weight, whose mean is 1
+NEAR = 2  # a tree that comes this near the best in log-likelihood earns a careful climb
+FAR = 20  # the ratchet moves on from any tree that is not this far below the best
 
 
 def likelihood_search(alignment: Alignment, model: Model, seed: int | None = None) -> Fit:
-    """Return the best tree found under this model, by SPR from the neighbor-joining tree.
+    """Return the best tree found under this model, by NNI and SPR from the neighbor-joining tree.
 
     To leave a local maximum it uses the ratchet: a climb on reweighted sites, then one on the real ones.
     """
     require_types((alignment, Alignment), (model, Model))
-    if seed is not None:
-        require_count(seed, "seed", 0)
+    require_seed(seed)
     ordered = alignment.subset(sorted(alignment.names))  # so that the input's order breaks no tie
     start = sensible_start(starting_tree(ordered))
-    data, rng = Data.of(start, ordered, model), np.random.default_rng(seed)
-    with progress("Searching", counting="moves") as report:
-        moves = itertools.count(1)
-
-        def summit(tree: Tree) -> Stride:
-            for stride in likelihood_climb(tree, data, SPR):
-                report(next(moves))
-                top = stride
-            return top
-
-        best, idle = summit(start), 0
-        seen = {topology(best.tree)}
-        while idle < patience(best):
-            # If gentle shaking has failed, shake harder.
-            spread = 1 + 2 * max(idle - PATIENCE, 0) / PATIENCE
-            tree = shaken(best, data, spread * rng.gamma(data.weights / spread))  # weights of mean 1
-            report(next(moves))
-            idle += 1
-            is_new = (splits := topology(tree)) not in seen
-            seen.add(splits)
-            if is_new and (rival := overtakes(tree, data, -np.inf, best.log_likelihood - NEAR)):
-                seen.add(topology((found := summit(rival)).tree))
-                idle = 0 if found.log_likelihood > best.log_likelihood + 2 * TOLERANCE else idle
-                best = max(best, found, key=lambda stride: stride.log_likelihood)
-    tree, _, converged = settle(best.tree, data)
+    data, names = Data.of(start, ordered, model), start.leaf_names
+    with progress("Searching", counting="steps") as report:
+        steps = _ratchet(PrunedGraph(graph_of(start), data), names, np.random.default_rng(seed))
+        for count, best in enumerate(steps, 1):  # noqa: B007
+            report(count)
+    tree, _, converged = settle(tree_from_graph(best.tree.graph, names), data)
     return Fit.of(tree.subset(alignment.names), alignment, model, converged)
+
+
+def _ratchet(start: PrunedGraph, names: Sequence[str], rng: np.random.Generator) -> Iterator[Climber]:
+    """Yield the best so far, after each careful move and each round, until patience runs out."""
+    seen: set[frozenset[Split]] = set()
+
+    def is_new(climber: Climber) -> bool:
+        before = len(seen)
+        seen.add(topology(tree_from_graph(climber.tree.graph, names)))
+        return len(seen) > before
+
+    best = current = Climber(start)
+    for reach in NNI, SPR:
+        yield from (best for _ in best.climb(reach))
+    is_new(best)
+    idle = 0.0
+    while idle < PATIENCE:
+        found = _shaken(current.tree, rng)
+        if is_new(found):
+            idle += EXPLORING
+            found.sweep()
+            found.climb_roughly()
+            if found.height > best.height - NEAR:
+                yield from (best for _ in found.climb(NNI))
+            if found.height > best.height + TOLERANCE:
+                best, idle = found, 0
+                yield from (best for _ in best.climb(SPR))
+            is_new(found)
+        else:
+            idle += 1
+        if found.height > best.height - FAR:
+            current = found
+        yield best
+
+
+def _shaken(tree: PrunedGraph, rng: np.random.Generator) -> Climber:
+    """Return where a rough climb on reweighted sites, and one back on the real ones, lead."""
+    weights = tree.data.weights
+    away = Climber(tree.reweighted(SHAKE * rng.gamma(weights / SHAKE)))
+    away.climb_roughly()
+    back = Climber(away.tree.reweighted(weights))
+    back.climb_roughly()
+    return back

@@ -10,7 +10,7 @@ from ..core.tree import Tree
 from .branch_curve import Data
 from .branch_lengths import sensible_start
 from .hill_climbing import REACHES, climb
-from .likelihood_moves import likelihood_climb
+from .likelihood_climb import likelihood_climb
 from .packed_fitch import PackedFitch
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.alignment import Alignment
 from ..core.counting import count_in_words, count_trees
-from ..core.errors import PhyloError, listed, require_count, require_types
+from ..core.errors import PhyloError, listed, require_seed, require_types
 from ..core.links import Links, links_of, tree_of
 from ..core.progress import progress
 from ..core.splits import topology
@@ -55,8 +55,7 @@ def parsimony_search(
     other two return every optimal tree, and refuse at once a problem that is too large for them.
     """
     _require_searchable(alignment, method)
-    if seed is not None:
-        require_count(seed, "seed", 0)
+    require_seed(seed)
     ordered = alignment.subset(sorted(alignment.names))  # so that the input's order breaks no tie
     fitch = PackedFitch(ordered.patterns.table, ordered.patterns.weights)
     # An exact search needs a first bound, and nothing in its answer depends on the seed.

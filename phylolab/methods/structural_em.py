@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.alignment import Alignment
 from ..core.arrays import Array
-from ..core.errors import PhyloError, listed, require_count, require_types
+from ..core.errors import PhyloError, listed, require_count, require_seed, require_types
 from ..core.graphs import Graph, edited, tree_from_graph
 from ..core.links import Branch, links_of
 from ..core.models import Model
@@ -134,8 +134,7 @@ def structural_em(
     """
     require_types((alignment, Alignment), (model, Model))
     require_count(restarts, "restarts", 0)
-    if seed is not None:
-        require_count(seed, "seed", 0)
+    require_seed(seed)
     if counts not in COUNTS:
         raise PhyloError(f"The counts must be one of {listed(COUNTS)}, not {counts!r}.")
     if counts == "approximate" and model.shape is not None:

@@ -20,8 +20,8 @@ from ..methods.branch_curve import Data
 from ..methods.branch_lengths import sensible_start, settle
 from ..methods.consensus import consensus, with_support
 from ..methods.distances import distances
-from ..methods.hill_climbing import SPR
-from ..methods.likelihood_moves import likelihood_climb
+from ..methods.hill_climbing import NNI, SPR
+from ..methods.likelihood_climb import likelihood_climb
 from ..methods.likelihood_search import likelihood_search
 from ..methods.model_fitting import ModelFit, fit_model
 from ..methods.neighbor_joining import neighbor_joining
@@ -163,8 +163,10 @@ def _by_parsimony(alignment: Alignment, seed: int) -> Result:
 def _by_likelihood(alignment: Alignment, model: Model, seed: int) -> Result:
     def one_climb(sample: Alignment) -> Tree:
         start = sensible_start(starting_tree(sample))
-        *_, top = likelihood_climb(start, Data.of(start, sample, model), SPR)
-        return settle(top.tree, Data.of(top.tree, sample, model), tolerance=1e-3)[0]
+        data = Data.of(start, sample, model)
+        *_, near = likelihood_climb(start, data, NNI)  # NNI does most of the work, and far sooner
+        *_, top = likelihood_climb(near.tree, data, SPR)
+        return settle(top.tree, data, tolerance=1e-3)[0]
 
     fit = likelihood_search(alignment, model, seed)
     return Result(

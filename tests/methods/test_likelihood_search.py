@@ -5,11 +5,14 @@ import pytest
 from scipy import stats
 
 import phylolab as pl
-from phylolab.core.graphs import graph_of
+from phylolab.core.graphs import edited, graph_of, tree_from_graph
+from phylolab.core.links import depth_first, subtrees
 from phylolab.methods import quartets
 from phylolab.methods.branch_curve import Data
 from phylolab.methods.graph_pruning import graph_log_likelihood
-from phylolab.methods.likelihood_moves import _Sifter, likelihood_climb
+from phylolab.methods.likelihood_climb import likelihood_climb
+from phylolab.methods.likelihood_moves import interchanges, regrafts
+from phylolab.methods.pruned_graph import PrunedGraph
 from tests.oracles import REFERENCE, all_topologies, random_model
 
 SEARCHES = {
@@ -140,12 +143,36 @@ def test_the_interval_for_a_share_is_wilson_s(hits):
 
 def test_moves_are_scored_rightly_among_a_thousand_taxa():
     tree = pl.random_tree([f"t{i}" for i in range(1000)], 1, mean_length=1)
-    alignment = pl.simulate(tree, pl.JC69(), 30, seed=1)
-    data = Data.of(tree, alignment, pl.JC69())
-    sifter, gained = _Sifter(graph_of(tree), data), 0
-    for joint in tree.inner_nodes[-8:]:  # near the centre, where all three tables are tiny
-        gained += sifter.improve(next(iter(sifter.graph[joint])), joint, 2)
-    assert gained > 0
-    assert graph_log_likelihood(sifter.graph, data) == pytest.approx(
-        data.log_likelihood(tree) + gained, abs=1e-6
-    )
+    data = Data.of(tree, pl.simulate(tree, pl.JC69(), 30, seed=1), pl.JC69())
+    pruned = PrunedGraph(graph_of(tree), data)
+    k, i = tree.root, max(tree.children[tree.root])  # at the centre, where the tables are all tiny
+    moves = [*interchanges(pruned, k, i), *list(regrafts(pruned, i, k, -np.inf))[::60]]
+    assert len(moves) > 4
+    for move in moves:
+        moved = edited(pruned.graph, move.remove, move.add)
+        assert move.score == pytest.approx(graph_log_likelihood(moved, data), abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_kept_tables_never_go_stale_and_the_moves_are_all_of_the_spr_neighbours(seed):
+    rng = Random(seed)
+    tree, model = pl.random_tree("ABCDEFGHI", rng), random_model(rng).with_gamma(0.7)
+    data = Data.of(tree, pl.simulate(tree, model, 40, seed), model)
+    pruned = PrunedGraph(graph_of(tree), data)
+    for _ in range(6):
+        graph, moves = pruned.graph, []
+        for k, i in depth_first(graph):
+            if len(graph[k]) == len(graph[i]) == 3:
+                moves += interchanges(pruned, k, i)
+        for subtree, joint in subtrees(graph):
+            moves += regrafts(pruned, subtree, joint, -np.inf)
+        trees = [tree_from_graph(edited(graph, m.remove, m.add), tree.leaf_names) for m in moves]
+        assert len(set(map(pl.topology, trees))) == 2 * (9 - 3) * (2 * 9 - 7)
+        assert [m.score for m in moves] == pytest.approx([data.log_likelihood(t) for t in trees])
+        earlier, pruned, move = pruned, pruned.copy(), rng.choice(moves)
+        pruned.edit(move.remove, move.add)
+        height = pruned.refit(rng.sample(depth_first(pruned.graph), 3))
+        assert height == pytest.approx(graph_log_likelihood(pruned.graph, data))
+        assert earlier.log_likelihood(*depth_first(graph)[-1]) == pytest.approx(
+            graph_log_likelihood(graph, data)
+        )

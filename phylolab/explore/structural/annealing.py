@@ -19,7 +19,7 @@ from ...draw.trees import TreeView
 from ...methods.branch_curve import Data
 from ...methods.branch_lengths import sensible_start
 from ...methods.hill_climbing import SPR
-from ...methods.likelihood_moves import likelihood_climb
+from ...methods.likelihood_climb import likelihood_climb
 from ...methods.starting_tree import starting_tree
 from ...methods.structural_em import COUNTS, Progress, runs
 from ..inputs import own_alignment, usual_model

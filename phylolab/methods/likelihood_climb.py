@@ -1,0 +1,148 @@
+"""Hill climbing by likelihood. Refitting every candidate would be far too slow, so they are sifted.
+
+A move is first scored with the lengths as they are. If it comes close, the branches around it are
+refitted, in wider and wider rings, for as long as it is catching up. A move that wins is made at once.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..core.graphs import graph_of, tree_from_graph
+from ..core.links import Branch, depth_first
+from ..core.tree import Tree
+from .branch_curve import Data
+from .hill_climbing import NNI
+from .likelihood_moves import Move, interchanges, regrafts
+from .pruned_graph import PrunedGraph
+
+# All are differences in log-likelihood.
+TOLERANCE = 0.01  # a smaller gain counts as none
+NNI_CLOSE, SPR_CLOSE = 4, 15  # a loss that refitting may make good, for each 2,000 sites
+HOPELESS = 40  # a loss from which a subtree will not recover by going further, likewise
+FROM_AFAR = 2  # what distant branches may add, once the nearest have been refitted
+
+
+class Climber:
+    """A tree on its way up, with its log-likelihood and a count of the work done."""
+
+    def __init__(self, tree: PrunedGraph) -> None:
+        self.tree = tree
+        self.height = tree.log_likelihood(*self.branches()[0])
+        self.scored = self.refitted = 0
+        self._scale = max(1, tree.data.weights.sum() / 2000)
+
+    def branches(self) -> list[Branch]:
+        return depth_first(self.tree.graph)  # each is near the last, so few tables are redone
+
+    def sweep(self) -> float:
+        """Improve every length once, and return the gain."""
+        before, self.height = self.height, self.tree.refit(self.branches())
+        return self.height - before
+
+    def settle(self) -> None:
+        """Fit every length."""
+        while self.sweep() > TOLERANCE:
+            pass
+
+    def climb(self, reach: float) -> Iterator[None]:
+        """Go up to a local maximum, by NNI or SPR, and yield after each move."""
+        while True:
+            self.settle()
+            before = self.tree
+            yield from self._scan(reach, careful=True)
+            if self.tree is before:
+                return
+
+    def climb_roughly(self) -> None:
+        """Make only the NNIs that win with no refitting."""
+        for _ in self._scan(NNI, careful=False):
+            pass
+
+    def _scan(self, reach: float, careful: bool) -> Iterator[None]:
+        """Try the moves at every branch, and try again beside each move that is made."""
+        waiting = self.branches()
+        while waiting:
+            k, i = waiting.pop()
+            if i not in self.tree.graph[k]:
+                continue
+            for move in self._promising(k, i, reach):
+                if self._try_carefully(move) if careful else self._try_roughly(move):
+                    waiting += [link for link in list(move.add)[1:] if link not in waiting]
+                    yield
+                    break
+
+    def _promising(self, k: int, i: int, reach: float) -> list[Move]:
+        """Return the NNIs at a branch, and the best SPR of each side, if they come close. Best first."""
+        joints = [node for node in (k, i) if len(self.tree.graph[node]) == 3]
+        moves = []
+        if len(joints) == 2:
+            moves += self._shortlist(list(interchanges(self.tree, k, i)), 2, NNI_CLOSE)
+        if reach != NNI:
+            hopeless = self.height - HOPELESS * self._scale
+            for joint in joints:
+                subtree = i if joint == k else k
+                places = list(regrafts(self.tree, subtree, joint, hopeless))
+                moves += self._shortlist(places, 1, SPR_CLOSE)
+        return sorted(moves, key=lambda move: -move.score)
+
+    def _shortlist(self, moves: list[Move], most: int, loss: float) -> list[Move]:
+        self.scored += len(moves)
+        close = [move for move in moves if move.score > self.height - loss * self._scale]
+        return sorted(close, key=lambda move: -move.score)[:most]
+
+    def _after(self, move: Move) -> PrunedGraph:
+        self.refitted += 1
+        tree = self.tree.copy()
+        tree.edit(move.remove, move.add)
+        return tree
+
+    def _try_roughly(self, move: Move) -> bool:
+        if move.score < self.height + TOLERANCE:
+            return False
+        self.tree = self._after(move)
+        self.height = self.tree.refit(list(move.add)[:1])
+        return True
+
+    def _try_carefully(self, move: Move) -> bool:
+        rival, height, ring = self._after(move), move.score, list(move.add)
+        unseen = FROM_AFAR
+        while height < self.height + TOLERANCE:
+            before, height = height, rival.refit(ring)
+            gain = height - before  # as a rule, all later rings together gain less than this one
+            if self.height - height > gain + unseen or gain + unseen < TOLERANCE / 10:
+                return False
+            ring, unseen = _widened(rival, ring), 0
+        # Finish the refitting, or the next rival could win by doing only that.
+        self.tree, self.height = rival, rival.refit(_widened(rival, ring))
+        return True
+
+
+def _widened(tree: PrunedGraph, ring: Sequence[Branch]) -> list[Branch]:
+    """Return these branches, and all that touch them."""
+    nodes = {k for branch in ring for k in branch}
+    return [(k, i) for k, i in depth_first(tree.graph) if k in nodes or i in nodes]
+
+
+class Stride(NamedTuple):
+    """A tree on the way up, with the number of candidates that have been scored and refitted so far."""
+
+    tree: Tree
+    log_likelihood: float
+    scored: int
+    refitted: int
+
+
+def likelihood_climb(start: Tree, data: Data, reach: float) -> Iterator[Stride]:
+    """Yield the start with its lengths fitted, and the tree after each move, up to a local maximum."""
+    climber = Climber(PrunedGraph(graph_of(start), data))
+
+    def stride() -> Stride:
+        tree = tree_from_graph(climber.tree.graph, start.leaf_names)
+        return Stride(tree, climber.height, climber.scored, climber.refitted)
+
+    climber.settle()
+    latest = stride()
+    for _ in climber.climb(reach):
+        yield latest
+        latest = stride()
+    yield stride()  # the last tree, now that its lengths have settled
