@@ -1,4 +1,4 @@
-"""What lessons 14 and 15 say that no cell prints."""
+"""What lesson 14 says in its prose, and no cell prints."""
 
 import math
 
@@ -45,19 +45,3 @@ def test_the_loop_repairs_a_short_tree_and_sticks_on_a_long_one():
     assert [pl.robinson_foulds(tree, truth) > 0 for tree in trees] == [True, False, False, False]
     truth, trees, *_ = rounds(0.4, 2.0, 1)
     assert pl.topology(trees[1]) == pl.topology(trees[2]) != pl.topology(truth)
-
-
-def test_the_primates_study():
-    study = pl.Study("primates")
-    study.choose_model("GTR+G")
-    for method in ("NJ", "parsimony", "likelihood"):
-        study.build(method)
-    study.add_support("NJ")
-    nj, pair = study.tree("NJ"), frozenset(study.names) - {"Homo_sapiens", "Pan"}
-    assert pl.topology(nj) == pl.topology(study.tree("likelihood"))
-    [lost] = pl.topology(nj) - pl.topology(study.tree("parsimony"))
-    assert lost in (pair, frozenset(study.names) - pair)
-    four = study.alignment.subset(["Homo_sapiens", "Pan", "Gorilla", "Pongo"])
-    best, second, _ = sorted(pl.parsimony_score(tree, four) for tree in pl.all_trees(four.names))
-    assert second - best == 4
-    assert pl.methods.tree_sampler.usual_steps(12) == 42_000
