@@ -1,7 +1,34 @@
 """What lesson 00 says in its prose, and no cell prints."""
 
 import phylolab as pl
-from tests.course.claims.reading import explore, numbers
+from tests.course.claims.reading import explore, numbers, words
+
+
+def test_too_much_change_drowns_the_signal():
+    counts = {rate: numbers(explore.evolution(), rate=rate) for rate in (0, 1, 8)}
+    assert counts[0] == [0, 0, 8, 0, 0, 1000]
+    assert counts[1] == [3, 0, 8, 282, 52, 1000]
+    assert counts[8] == [1, 4, 8, 250, 422, 1000]
+
+
+def test_a_column_is_judged_by_the_leaves_that_share_a_base():
+    scene = explore.evolution().scene
+    verdicts = {
+        "supports": ["AACC", "AACG", "CGAA"],
+        "misleads": ["ACAC", "ACGA"],
+        "is silent": ["AAAA", "AAAC", "ACGT"],
+    }
+    for verdict, columns in verdicts.items():
+        assert {scene.evidence(column)[0] for column in columns} == {verdict}
+
+
+def test_a_click_traces_a_column():
+    explorer = explore.evolution(step=-1)
+    traced = []
+    for site in range(8):
+        explorer.click("site", site)
+        traced.append(words(explorer))
+    assert ["→" in told for told in traced if "they are a true clade" in told] == [True] * 3
 
 
 def test_the_first_tree():
