@@ -1,23 +1,24 @@
 """Sweep through time, and see which lineages were alive and how far each had changed."""
 
-from functools import lru_cache
 from random import Random
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from ...core.errors import counted
-from ...core.named_models import JC69
-from ...core.simulation import Substitution, substitutions
 from ...core.tree import Tree
 from ...draw import layout
-from ...draw.picture import Box, Picture
-from ...draw.text import SMALL, in_words
+from ...draw.picture import Box, Picture, Point
+from ...draw.tables import write
+from ...draw.text import SMALL, formula, in_words, shortened
 from ...draw.trees import TreeView, names_of
 from ..inputs import noting_lengths, own_tree
-from ..kit import Button, Explorer, Frame, Scene, Slider, State, reproducible
+from ..kit import Button, Changes, Explorer, Frame, Scene, Slider, State, reproducible
 
 EXAMPLE = "(((Human:5,Chimp:5):2,Gorilla:7):4,Orangutan:11);"
-SITES = 14
-CHANGES = 6  # expected from the root to any leaf
+SITES, CHANGES = 14, 12
+MOMENTS = range(5, 100, 7)  # when a change may fall: far enough apart that no two bars touch
+CLEAR = 5  # the least time between a bar and a node, which would hide it
+COLUMN = 26  # the width of one site
 
 
 @reproducible
@@ -27,31 +28,51 @@ def time_slice(tree: Tree | None = None, **settings: Any) -> Explorer:
     return Explorer(noting_lengths(scene, tree), **settings)
 
 
+class Change(NamedTuple):
+    branch: int
+    time: int
+    site: int
+    new: str
+
+
 class TimeSlice(Scene):
     title = "A slice through time (simulated changes)"
-    controls = (Slider("time", "Time, %", 50, range(0, 101, 2)), Button("seed", "Run again", 3))
+    hint = "Click a bar to find its site in the sequences."
+    controls = (Slider("time", "Time, %", 20, range(0, 101, 2)), Button("seed", "Run again", 654))
+    clicked = MappingProxyType({"site": None})
 
     def __init__(self, tree: Tree) -> None:
-        # Time runs from 0 at the root to 1 today, when every leaf is alive.
+        # Time runs from 0 at the root to 100 today, when every leaf is alive.
         tree = tree.with_lengths(max(length, 1e-6) for length in tree.lengths)
         depths = [depth for depth, _ in layout.rectangular(tree, to_scale=True)]
-        self.times = [1.0 if k in tree.leaves else depth / max(depths) for k, depth in enumerate(depths)]
+        self.times = [100 if k in tree.leaves else 100 * depths[k] / max(depths) for k in tree.nodes]
         self.tree = tree.with_lengths(self.times[k] - self.times[tree.parents[k]] for k in tree.branches)
-        self.history = lru_cache(self.simulated)
+        self.last_fork = max(tree.inner_nodes, key=self.times.__getitem__)
 
-    def simulated(self, seed: int) -> tuple[list[int], dict[int, list[Substitution]]]:
-        """Return the root's sequence, and every change from the root to each node, with its time."""
-        tree = self.tree
+    def click(self, state: State, kind: str, index: int) -> Changes:
+        return {"site": None if index == state.site else index}
+
+    def history(self, seed: int) -> tuple[str, list[Change]]:
+        """Return the root's sequence, and changes scattered at random over the tree.
+
+        No site changes twice, so a bar is always one difference. Lesson 03 lifts that rule.
+        """
         rng = Random(seed)
-        rate = CHANGES / SITES
-        first = rng.choices(range(4), k=SITES)
-        past: dict[int, list[Substitution]] = {tree.root: []}
-        for k in reversed(tree.branches):
-            parent = tree.parents[k]
-            before, since = past[parent], self.times[parent]
-            changes = substitutions(_after(first, before), rate * tree.lengths[k], JC69(), rng)
-            past[k] = before + [change._replace(at=since + change.at / rate) for change in changes]
-        return first, past
+        first = "".join(rng.choices("ACGT", k=SITES))
+        places = [
+            (k, time)
+            for k in self.tree.branches
+            for time in MOMENTS
+            if self.times[self.tree.parents[k]] + CLEAR <= time <= self.times[k] - CLEAR
+        ]
+        rng.shuffle(places)
+        return first, [
+            Change(k, time, site, rng.choice("ACGT".replace(first[site], "")))
+            for (k, time), site in zip(places, rng.sample(range(SITES), CHANGES), strict=False)
+        ]
+
+    def inherited(self, k: int, changes: list[Change]) -> list[Change]:
+        return [change for change in changes if change.branch in self.tree.path_to_root(k)]
 
     def alive(self, now: float) -> list[int]:
         """Return the branches that this time cuts, from the top of the picture down."""
@@ -63,67 +84,122 @@ class TimeSlice(Scene):
         return branches
 
     def draw(self, state: State) -> Frame:
-        tree = self.tree
-        now = state.time / 100
-        first, past = self.history(state.seed)
-        picture = Picture(52, 58 * tree.n_leaves, 20, gap=2)
-        (_, top), (left, right), (footer, _) = (band.columns(1.3, 1, gap=14) for band in picture.bands)
-        view = TreeView(picture, tree, left, to_scale=True, name_room=100)
+        first, changes = self.history(state.seed)
+        past = [change for change in changes if change.time <= state.time]
+        chosen = next((change for change in past if change.site == state.site), None)
+        alive = self.alive(state.time)
+
+        picture = Picture(56, 56 * self.tree.n_leaves, 22, 60, gap=4)
+        top, body, axis, panel = picture.bands
+        x = top.right - COLUMN * SITES - 6  # where the sequences start
+        view = TreeView(
+            picture, self.tree, body._replace(width=x - 10), to_scale=True, leaf_width=4, name_room=100
+        )
+        self.draw_tree(view, state.time, axis)
+        for change in past:
+            self.draw_bar(view, change, change == chosen)
+
+        picture.text((x - 8, top.y + 10), "site", "muted", "end", SMALL)
+        picture.text((x - 8, top.y + 34), "at the root", "muted", "end", SMALL)
+        for site in range(SITES):
+            at = x + COLUMN * (site + 0.5), top.y + 10
+            marked = chosen is not None and site == chosen.site
+            picture.text(at, str(site + 1), "accent" if marked else "muted", "middle", SMALL, marked)
+        _sequence(picture, (x, top.y + 34), first, [], chosen)
+        counts = []
+        for k in alive:
+            own, y = self.inherited(k, past), view.points[k][1]
+            counts.append(len(own))
+            picture.dot((view.box.x + state.time * view.unit, y), 4.5, "blue")
+            picture.text(
+                (x, y - 25), f"{counted(len(own), 'change')} since the root", "muted", size=SMALL
+            )
+            _sequence(picture, (x, y), first, own, chosen)
+
+        picture.rect(panel, "panel", radius=6)
+        if state.time > self.times[self.last_fork]:
+            picture.diamond(view.points[self.last_fork], 8, "purple")
+            self.compare_ancestor(picture, panel._replace(width=x), past)
+            _sequence(picture, (x, panel.centre[1]), first, self.inherited(self.last_fork, past), chosen)
+        else:
+            write(picture, panel.inset(12), f"{self.heirs(self.last_fork, 3)} have not parted yet.")
+
+        caption = self.about_change(chosen, first) if chosen else self.caption(state.time, alive)
+        lineages = counted(len(alive), "lineage")
+        summary = f"at {state.time}%, {lineages}; changes since the root: {', '.join(map(str, counts))}"
+        return Frame(picture, caption, summary)
+
+    def draw_tree(self, view: TreeView, now: int, axis: Box) -> None:
         view.branches()
         view.leaves()
         x = view.box.x + now * view.unit
-        picture.line([(x, left.y), (x, left.bottom)], "blue", 2, "5 5")
-        for at, word, anchor in ((view.box.x, "long ago", "start"), (view.box.right, "today", "middle")):
-            picture.text((at, footer.centre[1]), word, "muted", anchor, SMALL)
-        self.sequence(picture, top.x, top.bottom - 18, "At the root", first, [])
+        view.picture.line([(x, view.box.y), (x, view.box.bottom)], "blue", 2, "5 5")
+        for time, word, anchor in (
+            (0, "long ago", "start"),
+            (50, "50%", "middle"),
+            (100, "today", "middle"),
+        ):
+            view.picture.text(
+                (view.box.x + time * view.unit, axis.centre[1]), word, "muted", anchor, SMALL
+            )
 
-        for k in tree.branches:
-            for change in past[k][len(past[tree.parents[k]]) :]:
-                bar = Box.around((view.box.x + change.at * view.unit, view.points[k][1]), 5, 17)
-                picture.rect(bar, "accent" if change.at <= now else "rule", radius=2)
-        alive = self.alive(now)
-        counts = []
-        for k in alive:
-            changes = [change for change in past[k] if change.at <= now]
-            counts.append(len(changes))
-            picture.dot((x, view.points[k][1]), 4.5, "blue")
-            label = f"{counted(len(changes), 'change')} since the root"
-            self.sequence(picture, right.x, view.points[k][1], label, _after(first, changes), changes)
-        summary = f"at {state.time}%, {len(alive)} lineages have {', '.join(map(str, counts))} changes"
-        return Frame(picture, self.caption(state, alive), summary)
+    def draw_bar(self, view: TreeView, change: Change, chosen: bool) -> None:
+        x, y = view.box.x + change.time * view.unit, view.points[change.branch][1]
+        label = f"The change at site {change.site + 1}"
+        colour = "accent" if chosen else "ink"
+        with view.picture.clickable(("site", change.site), label, Box.around((x, y - 8), 20, 40)):
+            view.picture.rect(Box.around((x, y), 8 if chosen else 5, 17), colour, radius=2)
+            view.picture.text((x, y - 19), str(change.site + 1), colour, "middle", SMALL, chosen)
 
-    def sequence(
-        self,
-        picture: Picture,
-        x: float,
-        y: float,
-        label: str,
-        bases: list[int],
-        changes: list[Substitution],
-    ) -> None:
-        picture.text((x, y - 23), label, "muted", size=SMALL)
-        hit = {change.site for change in changes}
-        for site, base in enumerate(bases):
-            picture.chip((x + 12 + 25 * site, y), "ACGT"[base], 20, "ink" if site in hit else "")
+    def compare_ancestor(self, picture: Picture, box: Box, past: list[Change]) -> None:
+        """Write how far the ancestor at the last fork is from two of its descendants."""
+        values: list[str] = []
+        for leaf in self.tree.leaves_below(self.last_fork)[:2]:
+            apart = len(self.inherited(leaf, past)) - len(self.inherited(self.last_fork, past))
+            values += [shortened(self.tree.leaf_names[leaf], 66), counted(apart, "site")]
+        upper, lower = box.inset(32, 4, 4, 4).equal_rows(2)
+        picture.diamond((box.x + 16, upper.centre[1]), 8, "purple")
+        picture.text(
+            (upper.x, upper.centre[1]), f"The ancestor of {values[0]} and {values[2]}, as it split,"
+        )
+        picture.text(
+            (lower.x, lower.centre[1]), formula("differs from $ at *$*, from $ at *$*.", *values)
+        )
 
-    def caption(self, state: State, alive: list[int]) -> str:
-        if state.time == 100:
+    def heirs(self, k: int, most: int = 4) -> str:
+        return in_words(names_of(self.tree, k), most)
+
+    def about_change(self, change: Change, first: str) -> str:
+        return (
+            f"At {change.time}%, site {change.site + 1} changed "
+            f"from {first[change.site]} to {change.new}. "
+            f"The new base is passed on to {self.heirs(change.branch)} alone."
+        )
+
+    def caption(self, now: int, alive: list[int]) -> str:
+        if now == 100:
             return (
                 "Today. Every lineage has been changing for the same length of time, "
                 "so none is the ancestor of another, and none is older. "
                 "Their counts differ only by chance."
             )
-        caption = (
-            f"{len(alive)} lineages are alive. Each bar is a change, and most fall far from any node."
-        )
+        key = "Each bar is a change at the site of that number, and puts a ring on one base."
         if shared := [k for k in alive if k in self.tree.inner_nodes]:
-            heirs = in_words(names_of(self.tree, shared[0]))
-            return (
-                f"{caption} One lineage will give rise to {heirs}, but it is none of those species yet."
-            )
-        return f"{caption} The branching is over, but the changing goes on."
+            heirs = self.heirs(shared[0])
+            return f"{len(alive)} lineages are alive, and one will give rise to {heirs}. {key}"
+        return f"The branching is over, but the changing goes on. {key}"
 
 
-def _after(start: list[int], changes: list[Substitution]) -> list[int]:
-    latest = {change.site: change.new for change in changes}
-    return [latest.get(site, base) for site, base in enumerate(start)]
+def _sequence(
+    picture: Picture, at: Point, first: str, changes: list[Change], chosen: Change | None
+) -> None:
+    """Draw the root's sequence after these changes, with a ring on each."""
+    new = {change.site: change.new for change in changes}
+    for site, base in enumerate(first):
+        centre = at[0] + COLUMN * (site + 0.5), at[1]
+        if chosen and site == chosen.site:
+            picture.rect(Box.around(centre, COLUMN + 2, 29), "accent-soft", "accent", 2)
+        if site in new:
+            picture.chip(centre, new[site], 20, "ink", "circle")
+        else:
+            picture.chip(centre, base, 20)
