@@ -48,7 +48,7 @@ move_the_root = TreeBuilding(
         (((A, B), C), (D, E));
         ```
 
-        Sketch it without its root first. The Newick explorer in section 4 will draw your answer.
+        Sketch it without its root first. The Newick explorer above will draw your answer.
     """,
     hints=[
         "Unrooted, A and B are a pair at one end, D and E at the other, and C joins the middle.",

@@ -66,7 +66,6 @@ class Newick(Scene):
 
     def write(self, picture: Picture, box: Box, text: str, marked: range) -> None:
         """Write the text on a few lines, with one stretch of it marked."""
-        picture.rect(box, "panel", radius=6)
         lines: list[list[Span]] = [[]]
         used = 0.0
         for place, letter in enumerate(text):
@@ -81,6 +80,9 @@ class Newick(Scene):
             lines[-1].append(Span(letter, style))
         if len(lines) > LINES:
             lines[LINES - 1 :] = [[*lines[LINES - 1], Span("…")]]
+        # Keep to the top, where an error's banner covers the old text instead of cutting through it.
+        box = box._replace(height=22 * len(lines) + 8)
+        picture.rect(box, "panel", radius=6)
         for row, line in zip(box.inset(10, 3, 0, 3).equal_rows(len(lines)), lines, strict=True):
             picture.text((row.x, row.centre[1]), line, size=18)
 

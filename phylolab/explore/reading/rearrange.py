@@ -4,6 +4,7 @@ import itertools
 from types import MappingProxyType
 from typing import Any
 
+from ...core.errors import counted
 from ...core.moves import collapse, rotate
 from ...core.splits import clades, names_below
 from ...core.tree import Tree
@@ -33,7 +34,7 @@ def closest_pairs(tree: Tree) -> dict[frozenset[str], frozenset[str] | None]:
     return pairs
 
 
-def page_neighbours(tree: Tree) -> set[frozenset[str]]:
+def adjacent_names(tree: Tree) -> set[frozenset[str]]:
     return set(map(frozenset, itertools.pairwise(names_of(tree, tree.root))))
 
 
@@ -120,8 +121,8 @@ class Rearrange(Scene):
         pairs = closest_pairs(tree)
         changed = [pair for trio, pair in pairs.items() if pair != self.pairs[trio]]
         same, lost = len(pairs) - len(changed), changed.count(None)
-        beside = page_neighbours(self.tree)
-        kept = len(beside & page_neighbours(tree))
+        beside = adjacent_names(self.tree)
+        kept = len(beside & adjacent_names(tree))
         trios = (
             "Of any three taxa, which two are closest?   "
             "Same answer: *$*    No answer: *$*    New answer: *$*"
@@ -133,4 +134,7 @@ class Rearrange(Scene):
             formula(trios, same, lost, len(changed) - lost),
             formula(page, kept, len(beside)),
         )
-        return f"{same} of {len(pairs)} trios keep their closest pair, and {kept} neighbours stay"
+        return (
+            f"the same answer for {same} of {counted(len(pairs), 'trio')}, "
+            f"with {counted(kept, 'pair')} of names still adjacent"
+        )

@@ -18,7 +18,7 @@ from ..kit import Changes, Choice, Explorer, Frame, Scene, Slider, State, reprod
 RULES = {  # each rule's column heading, and how the caption starts
     "rows": ("rows", "away", "On the page"),
     "nodes": ("nodes", "between", "By the count of nodes"),
-    "likeness": ("change", "between", "By likeness"),
+    "likeness": ("likeness", "(0 = same)", "By likeness (the less change between, the more alike)"),
     "ancestor": ("common", "ancestor", ""),
 }
 
@@ -32,7 +32,7 @@ def relatives(tree: Tree | None = None, **settings: Any) -> Explorer:
 
 class Relatives(Scene):
     title = "Who is more closely related?"
-    hint = "Click a name to judge from that taxon. The slider redraws the same tree with nodes rotated."
+    hint = "Click a name to judge from it, or the last column to check. The slider rotates nodes."
     controls = (
         Choice("rule", "Judge by", "rows", tuple(RULES)),
         Slider("drawing", "Drawing", 1, range(1, 21)),
@@ -41,10 +41,10 @@ class Relatives(Scene):
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.paths = path_distances(tree).values
-        self.clicked = {"chosen": tree.leaves_below(tree.root)[-2]}
+        self.clicked = {"chosen": tree.leaves_below(tree.root)[-2], "check": False}
 
     def click(self, state: State, kind: str, index: int) -> Changes:
-        return {"chosen": index}
+        return {"check": not state.check} if kind == "check" else {"chosen": index}
 
     def measures(self, tree: Tree, chosen: int) -> dict[int, dict[str, float]]:
         """Return what each rule says of each other leaf. By every rule, less means closer."""
@@ -68,13 +68,14 @@ class Relatives(Scene):
         says = self.measures(tree, state.chosen)
         lineage = tree.path_to_root(state.chosen)
         misled = self.misled(says, state.rule)
+        revealed = state.check or state.rule == "ancestor"
 
         picture = Picture(40, 32 * tree.n_leaves, gap=0)
         (_, headings), (left, right) = (band.columns(1.35, 1) for band in picture.bands)
         view = TreeView(picture, tree, left, node_size=(28, 28))
-        view.branches(active=lineage)
+        view.branches(active=lineage if revealed else ())
         view.leaves(active=[state.chosen], click="judge from here")
-        for age, k in enumerate(lineage[1:], 1):
+        for age, k in enumerate(lineage[1:] if revealed else (), 1):
             picture.dot(view.points[k], 12, "accent-soft", "accent")
             picture.text(view.points[k], str(age), anchor="middle", size=SMALL, bold=True)
         cells = headings.equal_columns(len(RULES))
@@ -86,9 +87,14 @@ class Relatives(Scene):
         rows = [
             ["", *(number(says[leaf][rule]) if leaf in says else "" for rule in RULES)] for leaf in order
         ]
+        if not revealed:
+            rows = [[*row[:-1], "?" if row[-1] else ""] for row in rows]
         linked = [(i, column) for i in range(len(rows))]
         active = [(order.index(leaf), j) for leaf in misled for j in (column, len(RULES))]
         table(picture, right, rows, [0, 1, 1, 1, 1], linked=linked, active=active, heading=False)
+        if state.rule != "ancestor":
+            answers = right.equal_columns(len(RULES))[-1]
+            picture.hotspot(("check", 0), "Show or hide the common ancestors", answers)
         nearest = min(measure["ancestor"] for measure in says.values())
         closest = sum(measure["ancestor"] == nearest for measure in says.values())
         kin = counted(closest, "nearest relative", "equally close nearest relatives")
@@ -112,12 +118,17 @@ class Relatives(Scene):
                 "The lower the number that a taxon shares, the closer a relative it is. "
                 "No redrawing changes this column."
             )
+        if not state.check and not misled:
+            return f"Judge who is closest to {chosen} by the shaded column. Then click a ? to check."
         if not misled:
             return (
                 f"From {chosen}, in this drawing, the rule happens to give no wrong answer. "
                 "Try another taxon."
             )
         seems, other = (node_name(self.tree, leaf) for leaf in misled)
+        seeming = f"{RULES[state.rule][2]}, {chosen} seems closer to {seems} than to {other}."
+        if not state.check:
+            return f"{seeming} Decide whether it really is, and then click a ? to check."
         far, near = (says[leaf]["ancestor"] for leaf in misled)
         truth = f"But {chosen} meets both at ancestor {near}, so it is equally related to the two."
         if far > near:
@@ -125,4 +136,4 @@ class Relatives(Scene):
                 f"But {chosen} meets {other} at ancestor {near}, "
                 f"and {seems} only at the older ancestor {far}. So {other} is the closer relative."
             )
-        return f"{RULES[state.rule][2]}, {chosen} seems closer to {seems} than to {other}. {truth}"
+        return f"{seeming} {truth}"

@@ -1,5 +1,6 @@
 """One unrooted tree, beside the rooted tree that each place for the root gives."""
 
+import math
 from types import MappingProxyType
 from typing import Any
 
@@ -8,7 +9,7 @@ from ...core.rooting import longest_path, midpoint, root_on_branch, unrooted
 from ...core.tree import Tree
 from ...draw.picture import Picture
 from ...draw.tables import titled, working
-from ...draw.text import formula, in_words, number
+from ...draw.text import SMALL, formula, in_words, number, width
 from ...draw.trees import TreeView, UnrootedView, names_of, node_name
 from ..inputs import noting_lengths, own_tree, primate_tree
 from ..kit import Changes, Explorer, Frame, Scene, Slider, State, Switch, evenly, reproducible
@@ -19,6 +20,19 @@ def rooting(tree: Tree | None = None, **settings: Any) -> Explorer:
     """Root a tree on any branch, on an outgroup, or at its midpoint. Settings: position, to_scale."""
     scene = Rooting(own_tree(tree or primate_tree(6), 8))
     return Explorer(noting_lengths(scene, tree), **settings)
+
+
+def _write_lengths(star: UnrootedView) -> None:
+    """Write each length beside its branch, where there is room."""
+    for k in star.tree.branches:
+        (x0, y0), (x1, y1) = star.path(k)
+        text, drawn = number(star.tree.lengths[k], 2), math.dist((x0, y0), (x1, y1))
+        if drawn >= 20 + width(text, SMALL):
+            x, y = star.along(k, 0.5)
+            side = math.copysign(1, x1 - x0) / drawn  # at right angles to the branch, and above it
+            across, up = side * (y1 - y0), side * (x1 - x0)
+            at = x + across * (14 + width(text, SMALL) / 2), y - up * 18
+            star.picture.text(at, text, "muted", "middle", SMALL)
 
 
 class Rooting(Scene):
@@ -59,6 +73,9 @@ class Rooting(Scene):
         view.branches(rooted.children[rooted.root])
         view.leaves()
         picture.dot(view.points[rooted.root], 8, "accent", "paper")
+        if tree.n_leaves <= 4:  # small enough to work on paper, and to have room for the numbers
+            _write_lengths(star)
+            view.lengths()
 
         depths = [sum(rooted.lengths[k] for k in rooted.path_to_root(leaf)) for leaf in tree.leaves]
         sisters = [i for i in rooted.children[rooted.parents[0]] if i != 0]

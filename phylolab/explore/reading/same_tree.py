@@ -1,6 +1,7 @@
 """Are two trees the same? Check their splits one by one, and count those that differ."""
 
 from random import Random
+from types import MappingProxyType
 from typing import Any
 
 from ...core.moves import nni, rotate
@@ -17,6 +18,7 @@ from ..kit import Changes, Choice, Explorer, Frame, Scene, Slider, State, reprod
 Group = frozenset[str]
 THINGS = {"unrooted": "split", "rooted": "clade"}
 SIDES = ("left", "right")
+PUZZLES = 20
 # The puzzles go round these: whether the root is moved, and how many swaps change the tree.
 DISGUISES = [(True, 0), (False, 1), (False, 0), (True, 1), (True, 0), (True, 2)]
 
@@ -57,7 +59,8 @@ class SameTree(Scene):
         self.tree, self.other = tree, other
         self.controls = [Choice("compare", "Compare as", "unrooted", ("unrooted", "rooted"))]
         if other is None:
-            self.controls = [Slider("puzzle", "Puzzle", 1, range(1, 21)), *self.controls]
+            self.controls = [Slider("puzzle", "Puzzle", 1, range(1, PUZZLES + 1)), *self.controls]
+            self.actions = MappingProxyType({"next": "Next puzzle"})
 
     def trees(self, state: State) -> tuple[Tree, Tree]:
         return self.tree, self.other or disguised(self.tree, state.puzzle)
@@ -78,6 +81,8 @@ class SameTree(Scene):
         return 1
 
     def click(self, state: State, kind: str, index: int) -> Changes:
+        if kind == "next":  # the slider would keep the step, and so give the verdict away
+            return {"puzzle": state.puzzle % PUZZLES + 1, "step": 0}
         group = self.groups(state)[SIDES.index(kind)][index]
         return {"step": self.checklist(state).index(group) + 1}
 
@@ -103,7 +108,9 @@ class SameTree(Scene):
                     mark((x, y - 14))
 
         only = [len(set(checked) & set(own.values()) - shared) for own in groups]
-        counts = "Only in the left tree: $     Only in the right tree: $     Total: *$*"
+        total = "So far" if current else "Total"
+        counts = f"Only in the left tree: $     Only in the right tree: $     {total}: *$*"
+        values = [*only, sum(only)] if state.step else ["?", "?", "?"]
         line: Text = (
             f"Robinson-Foulds distance = the number of {THINGS[state.compare]}s that only one tree has"
         )
@@ -113,7 +120,7 @@ class SameTree(Scene):
             caption = self.checking(state, current, groups)
         else:
             caption = self.ends(state, distance)
-        working(picture, picture.bands[1], line, formula(counts, *only, sum(only)))
+        working(picture, picture.bands[1], line, formula(counts, *values))
         return Frame(picture, caption, f"the {state.compare} distance is {distance}")
 
     def checking(self, state: State, group: Group, groups: list[dict[int, Group]]) -> str:

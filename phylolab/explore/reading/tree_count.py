@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from ...core.counting import count_trees
+from ...core.errors import counted
 from ...core.moves import random_tree
 from ...draw.axes import Axes
 from ...draw.picture import Box, Picture
@@ -14,6 +15,7 @@ from ...draw.trees import UnrootedView
 from ..kit import Explorer, Frame, Scene, Slider, State, reproducible
 
 MOST = 40
+MOST_DRAWN = 12
 PACE = 10**6  # trees a second
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "year": 31_557_600}
 
@@ -57,14 +59,12 @@ class TreeCount(Scene):
         count = count_trees(n)
         picture = Picture(270, 60)
         left, right = picture.bands[0].columns(1, 1, gap=16)
-        box = titled(picture, left, f"One of them: taxon {n + 1} could join at any dot")
-        self.example(picture, box, n)
-        axes = Axes(
-            picture, right, (0, MOST), (0, 60), "taxa N", "Digits in the number of unrooted trees"
-        )
+        self.example(picture, left, n)
+        axes = Axes(picture, right, (0, MOST), (0, 60), "taxa N", "Unrooted trees, as a power of 10")
         sizes = range(3, MOST + 1)
-        axes.curve(sizes, [len(str(count_trees(size))) for size in sizes], "blue")
-        axes.dot(n, len(str(count)))
+        axes.curve(sizes, [math.log10(count_trees(size)) for size in sizes], "blue")
+        axes.dot(n, math.log10(count))
+        axes.note(2, 55, [*_written(count), Span(" tree" if count == 1 else " trees")], "ink")
         factors = [str(factor) for factor in range(1, 2 * n - 4, 2)]
         product = " × ".join(factors if n < 11 else [*factors[:5], "…", *factors[-2:]])
         rootings = count_trees(n, rooted=True)
@@ -79,13 +79,21 @@ class TreeCount(Scene):
             f"so one more taxon multiplies the count by {2 * n - 3}. "
             f"At a million trees a second, looking at all these would take {_duration(count / PACE)}."
         )
-        return Frame(picture, caption, f"{n} taxa have 10^{math.log10(count):.2f} unrooted trees")
+        trees = counted(count, "unrooted tree") if count < 10**12 else f"{count:.1e} unrooted trees"
+        return Frame(picture, caption, f"{n} taxa have {trees}")
 
     def example(self, picture: Picture, box: Box, n: int) -> None:
-        tree = random_tree([str(leaf + 1) for leaf in range(n)], Random(4))  # each extends the last
-        view = UnrootedView(picture, tree, box, node_size=(0, 0))
+        names = [str(leaf + 1) for leaf in range(min(n, MOST_DRAWN))]
+        tree = random_tree(names, Random(4))  # each extends the last
+        title = f"One of them: taxon {n + 1} could join at any dot"
+        if n > MOST_DRAWN:
+            title = f"Too many to draw. This tree has only {MOST_DRAWN} taxa"
+        view = UnrootedView(picture, tree, titled(picture, box, title), node_size=(0, 0))
+        if n > MOST_DRAWN:
+            view.branches(faint=tree.branches)
+            return
         view.branches()
         if n <= 8:
             view.leaves()
         for k in tree.branches:
-            picture.dot(view.along(k, 0.5), 6 if n <= 12 else 4, "accent", "paper")
+            picture.dot(view.along(k, 0.5), 6 if n <= 8 else 5, "accent", "paper")

@@ -1,8 +1,10 @@
 """What lesson 01 says in its prose, and no cell prints."""
 
+import itertools
 import re
 
 import phylolab as pl
+from phylolab.core.distance_matrix import path_distances
 from phylolab.core.moves import in_order
 from phylolab.draw.trees import names_of
 from phylolab.exercises import (
@@ -42,11 +44,36 @@ def test_every_wrong_rule_sends_the_tarsier_to_the_lemur():
 
 def test_the_ancestor_differs_from_both_its_descendants():
     assert [numbers(explore.time_slice(), time=time)[1] for time in (54, 56)] == [3, 4]
-    before, (human, chimp) = (
-        numbers(explore.time_slice(), time=54)[2],
-        numbers(explore.time_slice(), time=100)[2:4],
-    )
-    assert before < min(human, chimp)
+    assert "have not parted yet" in words(explore.time_slice())
+    assert "differs from Human at 2 sites, from Chimp at 1 site" in words(explore.time_slice(time=100))
+
+
+def test_every_bar_has_a_site_and_a_place_of_its_own():
+    scene = explore.time_slice().scene
+    for seed in range(50):
+        first, changes = scene.history(seed)
+        assert len({change.site for change in changes}) == len(changes) == 12
+        assert len({(change.branch, change.time) for change in changes}) == 12
+        assert all(change.new != first[change.site] for change in changes)
+
+
+def test_explorers_keep_their_verdicts_until_asked():
+    explorer = explore.relatives()
+    assert "closer relative" not in words(explorer)
+    explorer.click("check", 0)
+    assert "closer relative" in words(explorer)
+    explorer = explore.same_tree(step=-1)
+    assert "Total: 0" in words(explorer)
+    explorer.click("next", 0)
+    assert explorer.state.puzzle == 2 and "Total: ?" in words(explorer)
+
+
+def test_the_midpoint_on_paper():
+    tree = read("((A:2,B:3):2,C:4,D:9);")
+    paths = path_distances(tree)
+    assert [paths[a, b] for a, b in itertools.combinations("ABCD", 2)] == [5, 8, 13, 9, 14, 13]
+    rooted = pl.root_at_midpoint(tree)
+    assert sorted(rooted.lengths[k] for k in rooted.children[rooted.root]) == [2, 7]
 
 
 def test_rooting():
