@@ -19,18 +19,24 @@ class Event(NamedTuple):
     age: float
     parent: int | None  # the event before it
 
+    @property
+    def came_by_transfer(self) -> bool:
+        return self.copy == FOREIGN
+
 
 @dataclass(frozen=True)
 class GeneFamily:
     """One gene enters the root of a species tree whose nodes have these ages.
 
-    Its original copy doubles on the `duplicated` branch. Each of the `losses`, a leaf and
-    a copy, dies on that leaf's branch. A `transfer` sends a copy from one leaf's branch to another's.
+    Its original copy doubles on the `duplicated` branch, at the `duplication_age`. Each of the
+    `losses`, a leaf and a copy, dies on that leaf's branch. A `transfer` sends a copy from one
+    leaf's branch to another's.
     """
 
     species: Tree
     ages: tuple[float, ...]
     duplicated: int
+    duplication_age: float
     losses: Collection[tuple[int, int]] = ()
     transfer: tuple[int, int] | None = None
     events: list[Event] = field(default_factory=list, init=False, compare=False)
@@ -40,19 +46,18 @@ class GeneFamily:
         waiting: list[tuple[int, int, int | None]] = [(tree.root, ORIGINAL, None)]
         sent = False
         for k, copy, last in waiting:
-            top = ages[tree.parents[k]] if k != tree.root else ages[k] + 1
             copies = [copy]
             if k == self.duplicated:
-                last = self._add("duplication", k, copy, ages[k] + 0.6 * min(top - ages[k], 1), last)
+                last = self._add("duplication", k, copy, self.duplication_age, last)
                 copies.append(DUPLICATE)
             for own in copies:
                 if (k, own) in self.losses:
-                    self._add("loss", k, own, 0.4, last)
+                    self._add("loss", k, own, 0.6, last)
                 elif k in tree.inner_nodes:
                     fork = self._add("speciation", k, own, ages[k], last)
                     waiting += [(i, own, fork) for i in tree.children[k]]
                 elif self.transfer and k == self.transfer[0] and not sent:
-                    sent, fork = True, self._add("transfer", k, own, 0.2, last)
+                    sent, fork = True, self._add("transfer", k, own, 0.3, last)
                     self._add("copy", k, own, 0, fork)
                     self._add("copy", self.transfer[1], FOREIGN, 0, fork)
                 else:
@@ -75,15 +80,22 @@ class GeneFamily:
             event = self.events[event].parent
         return path
 
+    def follows_duplication(self, event: int) -> bool:
+        """Return whether the duplication is in this event's past. If not, it is on neither copy."""
+        return any(self.events[earlier].kind == "duplication" for earlier in self.lineage(event)[1:])
+
     def parting(self, first: int, second: int) -> int:
         """Return the event at which two lineages parted."""
-        shared = set(self.lineage(first)) & set(self.lineage(second))
-        return max(shared)  # on a lineage, later events have higher numbers
+        first_past = self.lineage(first)  # its events, from today back to the root
+        second_past = self.lineage(second)
+        shared = [event for event in first_past if event in second_past]
+        return shared[0]  # where they first meet, going back
 
     def relation(self, first: int, second: int) -> str:
         """Return what two living copies are to each other."""
-        if FOREIGN in (self.events[first].copy, self.events[second].copy):
-            return "xenologs"  # one of the two came from another species
-        if self.events[self.parting(first, second)].kind == "duplication":
+        if self.events[first].came_by_transfer or self.events[second].came_by_transfer:
+            return "xenologs"
+        fork = self.events[self.parting(first, second)]
+        if fork.kind == "duplication":
             return "paralogs"
         return "orthologs"

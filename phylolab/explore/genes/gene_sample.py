@@ -50,7 +50,7 @@ class GeneSample(Scene):
         self.whole = self.built(alignment)
         self.clicked = {"sample": frozenset(SAMPLES["mixed"] if known else range(3))}
         stops = sorted({round(share * sites) or 1 for share in evenly(0.2, 1, 0.05)})
-        self.controls = [Slider("sites", "Sites read", sites, stops)]
+        self.controls = [Slider("sites", "Sites read", stops[1] if known else sites, stops)]
         if known:
             self.actions = MappingProxyType({"alpha": "Only α", "beta": "Only β", "mixed": "A mixture"})
 
@@ -104,9 +104,10 @@ class GeneSample(Scene):
 
         if parted(BIRDS):
             return "That agrees with the animals' history: no bird is placed among the mammals."
-        if parted(frozenset(name for name in sample if name.endswith("α"))):
+        alphas = frozenset(name for name in sample if name.endswith("α"))
+        if 0 < len(alphas) < len(sample) and parted(alphas):
             return (
-                "Birds and mammals are mixed up, because its first split parts α from β: "
+                "Birds and mammals are mixed up, because the haemoglobins' first fork parts α from β: "
                 "genes, not animals."
             )
         return "Birds and mammals are mixed up. So few sites are not enough."

@@ -1,16 +1,17 @@
 """A gene tree inside its species tree, and the tree that the sampled copies give."""
 
+import math
 from collections.abc import Collection
 from types import MappingProxyType
 from typing import Any
 
 from ...core.distance_matrix import DistanceMatrix
-from ...core.gene_family import DUPLICATE, ORIGINAL, GeneFamily
+from ...core.gene_family import DUPLICATE, FOREIGN, ORIGINAL, GeneFamily
 from ...core.moves import in_order
 from ...core.splits import clades
 from ...core.tree import Tree
 from ...draw import layout
-from ...draw.gene_trees import GeneTreeView
+from ...draw.gene_trees import LETTERS, GeneTreeView
 from ...draw.picture import Box, Picture, Point
 from ...draw.tables import titled, working
 from ...draw.text import SMALL, abbreviations, formula, in_words, width
@@ -20,7 +21,6 @@ from ..inputs import own_tree
 from ..kit import Changes, Explorer, Frame, Scene, Slider, State, Switch, reproducible
 
 EXAMPLE = "(((Alder,Birch),Oak),Pine);"
-LETTERS = "ABX"
 REASONS = {
     "orthologs": "they parted when two species did",
     "paralogs": "they parted at the duplication",
@@ -45,22 +45,30 @@ class GeneTree(Scene):
         self.short = abbreviations(tree.leaf_names, 60)
         self.order = tree.leaves_below(tree.root)
         self.lineage = tree.path_to_root(self.order[0])
+        # Species split at ages 1.5, 2.5, …, so that a duplication of a whole age falls between splits.
+        self.ages = tuple(level + 0.5 if level else 0 for level in layout.levels(tree))
+        oldest = math.ceil(self.ages[tree.root])
         self.clicked = {"sample": "all", "pair": ((self.order[0], 0), (self.order[1], 0))}
         self.controls = [
-            Slider("duplication", "Duplication age", len(self.lineage), range(1, len(self.lineage) + 1)),
+            Slider("duplication", "Duplication age", oldest, range(1, oldest + 1)),
             Switch("losses", "Each species loses a copy", False),
             Switch("transfer", "Horizontal transfer", False),
         ]
 
     def family(self, state: State) -> GeneFamily:
-        branch = self.lineage[state.duplication - 1]
+        branch = [k for k in self.lineage if self.ages[k] < state.duplication][-1]
         doubled = self.tree.leaves_below(branch) if state.losses else []
         losses = [(leaf, ORIGINAL if row % 2 else DUPLICATE) for row, leaf in enumerate(doubled)]
         transfer = (self.order[-1], self.order[0]) if state.transfer else None
-        return GeneFamily(self.tree, tuple(layout.levels(self.tree)), branch, losses, transfer)
+        return GeneFamily(self.tree, self.ages, branch, state.duplication, losses, transfer)
 
-    def name(self, copy: Copy) -> str:
-        return f"{self.short[copy[0]]} {LETTERS[copy[1]]}"
+    def names(self, family: GeneFamily) -> dict[Copy, str]:
+        """Return each living copy's name. A gene that was never duplicated is neither A nor B."""
+        names = {}
+        for (leaf, copy), event in family.living.items():
+            lettered = copy == FOREIGN or family.follows_duplication(event)
+            names[leaf, copy] = f"{self.short[leaf]} {LETTERS[copy]}" if lettered else self.short[leaf]
+        return names
 
     def chosen(self, state: State, family: GeneFamily) -> list[Copy]:
         """Return the pair that was clicked, with a stand-in for any copy that no longer exists."""
@@ -97,35 +105,42 @@ class GeneTree(Scene):
         sample = {copy: event for copy, event in living.items() if copy not in skipped}
         chosen = self.chosen(state, family)
         pair = [living[copy] for copy in chosen]
+        names = self.names(family)
 
-        picture = Picture(24 + 72 * self.tree.n_leaves, 20, 36, gap=6)
+        picture = Picture(24 + 66 * self.tree.n_leaves, 22, 20, 34, gap=4)
         left, right = picture.bands[0].columns(1.75, 1, gap=24)
         box = titled(picture, left, "What really happened").inset(right=116)
         view = GeneTreeView(picture, family, box)
         view.species()
-        view.genes(set(family.lineage(pair[0])) ^ set(family.lineage(pair[1])))
-        view.legend(picture.bands[1])
+        view.path_between(*pair)
+        view.genes()
+        view.axis(picture.bands[1])
+        view.legend(picture.bands[2])
         for copy, event in living.items():
-            self.label(picture, view.at(event), copy, ticked=copy in sample, bold=event in pair)
+            self.label(
+                picture, view.at(event), copy, names[copy], ticked=copy in sample, bold=event in pair
+            )
 
         relation = family.relation(*pair)
-        line = formula("$ and $ are *$*: $.", *map(self.name, chosen), relation, REASONS[relation])
-        working(picture, picture.bands[2], line)
+        line = formula("$ and $ are *$*: $.", *map(names.get, chosen), relation, REASONS[relation])
+        working(picture, picture.bands[3], line)
         box = titled(picture, right, "The tree from the sampled copies")
         if len(sample) < 3:
             picture.text(box.centre, "Tick at least three copies.", "muted", "middle", SMALL)
             return Frame(picture, "Fewer than three copies make no tree.", "no tree")
-        inferred = self.inferred(family, sample)
+        inferred = self.inferred(family, {names[copy]: event for copy, event in sample.items()})
         found = TreeView(picture, inferred, box, node_size=(4, 0))
         found.branches()
         found.leaves()
         pairs = sorted(in_words(sorted(clade)) for clade in clades(inferred) if len(clade) == 2)
-        return Frame(picture, self.verdict(sample, inferred), f"the sample pairs {'; '.join(pairs)}")
+        species = {names[copy]: self.tree.leaf_names[copy[0]] for copy in sample}
+        return Frame(picture, self.verdict(species, inferred), f"the sample pairs {'; '.join(pairs)}")
 
-    def label(self, picture: Picture, at: Point, copy: Copy, ticked: bool, bold: bool) -> None:
+    def label(
+        self, picture: Picture, at: Point, copy: Copy, name: str, ticked: bool, bold: bool
+    ) -> None:
         """Draw a living copy's tick box and its name, each of which can be clicked."""
         x, y = at
-        name = self.name(copy)
         index = len(LETTERS) * copy[0] + copy[1]
         with picture.clickable(("sample", index), f"Sample {name}", Box.around((x + 14, y), 22, 22)):
             picture.tick_box((x + 14, y), ticked)
@@ -133,15 +148,15 @@ class GeneTree(Scene):
         with picture.clickable(("leaf", index), f"Compare {name}", area):
             picture.text((x + 30, y), name, "accent" if bold else "ink", bold=bold)
 
-    def inferred(self, family: GeneFamily, sample: dict[Copy, int]) -> Tree:
+    def inferred(self, family: GeneFamily, sample: dict[str, int]) -> Tree:
         """Return the tree built from perfect distances, so that any error is the sampling's alone."""
         events = sample.values()
         ages = [[family.events[family.parting(a, b)].age for a in events] for b in events]
-        return in_order(upgma(DistanceMatrix(map(self.name, sample), ages)))
+        return in_order(upgma(DistanceMatrix(list(sample), ages)))
 
-    def verdict(self, sample: dict[Copy, int], inferred: Tree) -> str:
-        species = {self.name(copy): self.tree.leaf_names[copy[0]] for copy in sample}
-        if len(set(species.values())) < len(sample):
+    def verdict(self, species: dict[str, str], inferred: Tree) -> str:
+        """Compare the tree of some copies with the tree of the species that they came from."""
+        if len(set(species.values())) < len(species):
             return (
                 "This is the true tree of these genes. "
                 "But a species is in it more than once, which warns us that it is not a tree of species."

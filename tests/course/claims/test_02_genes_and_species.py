@@ -1,6 +1,10 @@
 """What lesson 02 says in its prose, and no cell prints."""
 
+import pytest
+from matplotlib.figure import Figure
+
 import phylolab as pl
+from phylolab.draw.gene_trees import plot_families
 from tests.course.claims.reading import explore, is_clade, load, summary, words
 
 
@@ -26,14 +30,41 @@ def test_sampling_copies():
         assert f"are {relation}" in caption(("leaf", 0), ("leaf", second), transfer=True)
 
 
+def test_a_gene_that_was_never_duplicated_has_no_letter():
+    explorer = explore.gene_tree(duplication=2)
+    names = explorer.scene.names(explorer.scene.family(explorer.state))
+    assert sorted(names.values()) == ["Alder A", "Alder B", "Birch A", "Birch B", "Oak", "Pine"]
+
+
+def test_the_pair_on_paper():
+    explorer = explore.gene_tree()
+    family = explorer.scene.family(explorer.state)
+    gene = {name: family.living[copy] for copy, name in explorer.scene.names(family).items()}
+    for name, ages in [("Alder A", [0, 1.5, 2.5, 3.5, 4]), ("Oak B", [0, 2.5, 3.5, 4])]:
+        assert [family.events[event].age for event in family.lineage(gene[name])] == ages
+    for name, age, relation in [("Oak B", 4, "paralogs"), ("Oak A", 2.5, "orthologs")]:
+        assert family.events[family.parting(gene["Alder A"], gene[name])].age == age
+        assert family.relation(gene["Alder A"], gene[name]) == relation
+
+
+def test_only_a_clade_is_bracketed():
+    with pytest.raises(pl.PhyloError, match="not a clade"):
+        plot_families(pl.Tree.from_newick("((A,B),C);"), {"odd": ["A", "C"]}, Figure().subplots())
+
+
 def test_globins():
     explorer = explore.gene_sample()
+    assert (explorer.state.sites, explorer.scene.alignment.n_sites) == (38, 154)
     [told] = {summary(explorer, sites=sites) for sites in explorer.scene.controls[0].stops}
     assert "Gull β with Polar bear β; Macaque α with Pigeon α" in told
     for family in ("alpha", "beta"):
         explorer.click(family, 0)
         assert "agrees with the animals" in explorer.frame.caption
+    too_short = explore.gene_sample(sites=31)
+    too_short.click("alpha", 0)
+    assert "So few sites are not enough" in too_short.frame.caption
     globins = load("globins")
+    assert len(globins.names) == 45 and {"HBAZ_HORSE", "HBE_PONPY"} <= set(globins.names)
     families = [[n for n in globins.names if n.startswith(s)] for s in ("MYG", "HBA", ("HBB", "HBE"))]
     tree = pl.root_on(pl.neighbor_joining(pl.distances(globins, "p")), families[0])
     assert all(is_clade(tree, family) for family in families)
