@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.alignment import Alignment, require_sequences
 from ..core.alphabet import DNA, MORPHOLOGY, Alphabet, as_typed
+from ..core.arrays import Array
 from ..core.distance_matrix import DistanceMatrix
 from ..core.errors import PhyloError, listed, require_types
 from ..core.matching import match_leaves
@@ -120,10 +121,20 @@ def require_alignable(sequences: dict[str, str], alphabet: Alphabet) -> None:
 
 def pairs_recovered(alignment: Alignment, reference: Alignment) -> float:
     """Return the share of the reference's aligned pairs of letters that are aligned here too."""
+    found, wanted = pair_counts(alignment, reference)
+    return found / wanted if wanted else 1.0
+
+
+def pair_counts(alignment: Alignment, reference: Alignment) -> tuple[int, int]:
+    """Return how many of the reference's pairs are aligned here too, and how many it has."""
     require_types((alignment, Alignment), (reference, Alignment))
     if ungapped(alignment)[0] != ungapped(reference)[0]:
         raise PhyloError("The two alignments must be of the same sequences, under the same names.")
     here, there = (np.nonzero(a.subset(reference.names).codes != GAP)[1] for a in (alignment, reference))
     together = np.unique(there * alignment.n_sites + here, return_counts=True)[1]
-    all_pairs = (np.bincount(there) ** 2 - np.bincount(there)).sum()
-    return float((together**2 - together).sum() / all_pairs) if all_pairs else 1.0
+    return pairs_within(together), pairs_within(np.bincount(there))
+
+
+def pairs_within(sizes: Array) -> int:
+    """Return the number of pairs that lie within groups of these sizes."""
+    return int((sizes * (sizes - 1)).sum()) // 2

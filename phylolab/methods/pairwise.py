@@ -19,6 +19,12 @@ class Gaps(NamedTuple):
     def cost(self, k: Array | int, at_end: bool = False) -> Array | float:
         return (self.open + k * self.extend) * (self.ends if at_end else 1)
 
+    def down_columns(self, m: int) -> tuple[Array, Array]:
+        """Return the costs to open and to extend a run down each of the columns 0 to m."""
+        share = np.ones(m + 1)
+        share[[0, m]] = self.ends
+        return self.open * share, self.extend * share
+
 
 def ways_in(F: Array, s: Array, gaps: Gaps, i: int, j: int) -> dict[Cell, float]:
     """Return the three best cells from which to reach (i, j), with the score by each."""
@@ -35,32 +41,29 @@ def ways_in(F: Array, s: Array, gaps: Gaps, i: int, j: int) -> dict[Cell, float]
 
 
 def best_scores(s: Array, gaps: Gaps) -> Array:
-    """Return F[i, j], the best score of the first i letters against the first j.
-
-    s holds the score of each letter opposite each other.
-    """
-    n, m = s.shape
-    F, j = np.empty((n + 1, m + 1)), np.arange(m + 1)
-    F[0], F[0, 0] = -gaps.cost(j, at_end=True), 0
-    discount = np.where((j == 0) | (j == m), gaps.ends, 1)
-    o, e = gaps.open * discount, gaps.extend * discount
-    down = np.full(m + 1, -np.inf)
+    """Return F[i, j], the best score of the first i letters against the first j."""
+    n, m = s.shape  # s holds the score of each letter opposite each other
+    o, e = gaps.down_columns(m)
+    F = np.zeros((n + 1, m + 1))
+    F[0, 1:] = -gaps.cost(np.arange(1, m + 1), at_end=True)  # the top edge is one run
+    D = np.full(m + 1, -np.inf)  # no run comes down into the top edge
     for i in range(1, n + 1):
-        down = np.maximum(F[i - 1] - o, down) - e  # open a run, or lengthen one
-        F[i, 0] = down[0]
-        F[i, 1:] = np.maximum(F[i - 1, :-1] + s[i - 1], down[1:])
-        F[i, 1:] = np.maximum(F[i, 1:], across(F[i], gaps, at_end=i == n))
+        above = F[i - 1]
+        row = F[i]  # not a copy, so filling it fills F
+        diagonal = above[:-1] + s[i - 1]  # F(i-1, j-1) + s(i, j), for every j
+        D = np.maximum(above - o, D) - e  # open a run, or lengthen one
+        row[0] = D[0]  # the left edge can be reached only from above
+        row[1:] = np.maximum(diagonal, D[1:])
+        row[1:] = np.maximum(row[1:], across(row, gaps, at_end=(i == n)))
     return F
 
 
 def across(row: Array, gaps: Gaps, at_end: bool) -> Array:
-    """Return the best run of gaps from the left into each cell of a row but the first.
-
-    With the cost of extension added back, the best place to open a run is a running maximum.
-    """
-    discount = gaps.ends if at_end else 1
-    ramp = discount * gaps.extend * np.arange(len(row))
-    return np.maximum.accumulate(row + ramp)[:-1] - ramp[1:] - discount * gaps.open
+    """Return the best score by a run from the left, for each cell but the first."""
+    share = gaps.ends if at_end else 1
+    ramp = share * gaps.extend * np.arange(len(row))  # 0, e, 2e, 3e, ...
+    best_start = np.maximum.accumulate(row + ramp)  # the largest so far
+    return best_start[:-1] - ramp[1:] - share * gaps.open
 
 
 def traceback(F: Array, s: Array, gaps: Gaps) -> list[Cell]:

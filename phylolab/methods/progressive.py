@@ -42,16 +42,27 @@ def profile(rows: Array, alphabet: Alphabet) -> Array:
     return shares[rows].mean(axis=0)
 
 
+def column_scores(first: Array, second: Array, scoring: Scoring) -> Array:
+    """Return s[i, j], the mean score of the pairs from column i and column j."""
+    a = profile(first, scoring.alphabet)  # a[i, x]: the share of letter x in column i
+    b = profile(second, scoring.alphabet)  # b[j, y]: the share of letter y in column j
+    # The sum, over every x and y, of a[i, x] * letters[x, y] * b[j, y]:
+    return a @ scoring.letters @ b.T
+
+
 def merge(first: Array, second: Array, scoring: Scoring) -> Array:
     """Align two alignments. Their columns stay whole, and can only be pushed apart."""
-    a, b = profile(first, scoring.alphabet), profile(second, scoring.alphabet)
-    s = a @ scoring.letters @ b.T  # the mean over every pair of rows
-    path = traceback(best_scores(s, scoring.gaps), s, scoring.gaps)
-    in_first, in_second = columns_of(path)
-    return np.vstack([spread(first, in_first), spread(second, in_second)])
+    s = column_scores(first, second, scoring)
+    F = best_scores(s, scoring.gaps)  # the same table as for two sequences
+    path = traceback(F, s, scoring.gaps)
+    in_first, in_second = columns_of(path)  # where each group's old columns go
+    top = spread(first, in_first)  # put gaps in all the other places
+    bottom = spread(second, in_second)
+    return np.vstack([top, bottom])
 
 
 def spread(rows: Array, places: Array) -> Array:
+    """Return the rows with their columns at the places that are True, and gaps elsewhere."""
     wider = np.full((len(rows), len(places)), GAP, np.uint8)
     wider[:, places] = rows
     return wider

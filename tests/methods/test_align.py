@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import phylolab as pl
+from phylolab.methods.align import pair_counts
 from phylolab.methods.pairwise import Gaps, best_scores, columns_of, traceback
 from phylolab.methods.progressive import Scoring, merges
 
@@ -82,6 +83,7 @@ def test_pairs_recovered_by_listing_the_pairs():
     rough = pl.align(reference, gap_open=0).subset(reference.names[::-1])
     share = len(pairs(rough) & pairs(reference)) / len(pairs(reference))
     assert pl.pairs_recovered(rough, reference) == pytest.approx(share) and 0.1 < share < 0.9
+    assert pair_counts(rough, reference) == (len(pairs(rough) & pairs(reference)), len(pairs(reference)))
 
 
 def test_the_order_of_the_input_does_not_matter():
