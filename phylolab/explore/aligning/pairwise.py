@@ -13,7 +13,7 @@ from ...core.errors import PhyloError, counted
 from ...draw.picture import Box, Picture, Point
 from ...draw.tables import cards, titled
 from ...draw.text import SMALL, Text, formula, number
-from ...methods.pairwise import Cell, Gaps, best_scores, columns_of, traceback, ways_in
+from ...methods.pairwise import Cell, Gaps, best_scores, columns_of, ways_in
 from ..kit import Changes, Explorer, Frame, Scene, Slider, State, reproducible
 
 MOST_FIRST, MOST_SECOND = 7, 9
@@ -22,8 +22,13 @@ ORIGIN = 36, 32  # the corner of the table, with room for the letters outside it
 
 
 @reproducible
-def pairwise(first: str = "GATCA", second: str = "GTACTGCA", **settings: Any) -> Explorer:
-    """Align two short sequences. A match scores 1. Settings: gap_open, gap_extend, mismatch."""
+def pairwise(
+    first: str = "GATCA", second: str = "GTACTGCA", *, affine: bool = True, **settings: Any
+) -> Explorer:
+    """Align two short sequences. A match scores 1. Settings: gap_open, gap_extend, mismatch.
+
+    With affine=False every gap costs the same, and there is no gap_open.
+    """
     ungapped = [str(text).replace("-", "") for text in (first, second)]
     (first, second), alphabet = as_typed(ungapped, None)
     if not (0 < len(first) <= MOST_FIRST and 0 < len(second) <= MOST_SECOND):
@@ -33,38 +38,53 @@ def pairwise(first: str = "GATCA", second: str = "GTACTGCA", **settings: Any) ->
         )
     for name, text in (("first", first), ("second", second)):
         alphabet.require_known(name, text)
-    return Explorer(Pairwise(first, second, alphabet == DNA), **settings)
+    return Explorer(Pairwise(first, second, alphabet == DNA, affine), **settings)
 
 
 class Solved(NamedTuple):
     s: Array
     gaps: Gaps
     F: Array
-    path: list[Cell]
+
+    def ways(self, i: int, j: int) -> dict[Cell, float]:
+        """Return the three ways into a cell. With no opening cost, its neighbours are enough."""
+        ways = ways_in(self.F, self.s, self.gaps, i, j)
+        if self.gaps.open:
+            return ways
+        return {(max(a, i - 1), max(b, j - 1)): score for (a, b), score in ways.items()}
+
+    def path(self, end: Cell) -> list[Cell]:
+        """Return the cells from this one back to the start, by the arrows that the steps showed."""
+        path = [end]
+        while path[-1] != (0, 0):
+            ways = self.ways(*path[-1])
+            path.append(max(ways, key=ways.__getitem__))
+        return path
 
 
 class Pairwise(Scene):
     title = "Aligning two sequences"
     hint = "Click a cell to see how it was filled."
     seconds_per_step = 1.2
-    controls = (
-        Slider("gap_open", "Open a gap", 0, range(7)),
-        Slider("gap_extend", "Each gap", 1, range(5)),
-        Slider("mismatch", "Mismatch", -1, range(-4, 1)),
-    )
 
-    def __init__(self, first: str, second: str, dna: bool) -> None:
+    def __init__(self, first: str, second: str, dna: bool, affine: bool) -> None:
+        self.affine = affine
+        opening = [Slider("gap_open", "Open a gap", 0, range(7))] if affine else []
+        self.controls = [
+            *opening,
+            Slider("gap_extend", "Each gap", 1, range(5)),
+            Slider("mismatch", "Mismatch", -1, range(-4, 1)),
+        ]
         self.first, self.second, self.dna = first, second, dna
         self.cells = list(itertools.product(range(1, len(first) + 1), range(1, len(second) + 1)))
 
     def solved(self, state: State) -> Solved:
         s = np.where(np.equal.outer(list(self.first), list(self.second)), 1.0, state.mismatch)
-        gaps = Gaps(state.gap_open, state.gap_extend)
-        F = best_scores(s, gaps)
-        return Solved(s, gaps, F, traceback(F, s, gaps))
+        gaps = Gaps(state.gap_open if self.affine else 0, state.gap_extend)
+        return Solved(s, gaps, best_scores(s, gaps))
 
     def steps(self, state: State) -> int:
-        return len(self.cells) + len(self.solved(state).path)
+        return len(self.cells) + len(self.solved(state).path(self.cells[-1]))
 
     def poster(self, state: State) -> int:
         return len(self.cells) // 2 + 1
@@ -74,12 +94,13 @@ class Pairwise(Scene):
 
     def draw(self, state: State) -> Frame:
         solved = self.solved(state)
-        picture = Picture(HIGH * (max(len(self.first), 5) + 1) + 30, 68, gap=12, dna=self.dna)
+        picture = Picture(HIGH * (max(len(self.first), 5) + 1) + 30, 74, gap=12, dna=self.dna)
         top, bottom = picture.bands
         side = top.inset(left=34 + WIDE * (max(len(self.second), 8) + 1) + 18)
-        traced = solved.path[: state.step - len(self.cells) + 1] if state.step > len(self.cells) else []
+        steps_back = state.step - len(self.cells)
+        traced = solved.path(self.cells[-1])[: steps_back + 1] if steps_back > 0 else []
         here = self.cells[state.step - 1] if 0 < state.step <= len(self.cells) else None
-        ways = ways_in(solved.F, solved.s, solved.gaps, *here) if here else {}
+        ways = solved.ways(*here) if here else {}
         self.table(picture, solved.F, state.step, [here] if here else traced, list(ways))
         if here:
             best = max(ways, key=ways.__getitem__)
@@ -87,19 +108,21 @@ class Pairwise(Scene):
             contents = [self.card(solved, source, here, score) for source, score in ways.items()]
             for box, content, source in zip(bottom.columns(1, 1, 1, gap=8), contents, ways, strict=True):
                 cards(picture, box, [content], [1], 0 if source == best else -1)
-            path = traceback(solved.F[: here[0] + 1, : here[1] + 1], solved.s, solved.gaps)
+            path = solved.path(here)
             self.alignment(picture, titled(picture, side, "The best way to reach this cell"), path)
             return Frame(picture, self.filling(here, best, ways), f"F{here} = {number(ways[best])}")
         for later, earlier in itertools.pairwise(traced):
             self.arrow(picture, later, earlier)
-        cost = formula("A run of k gaps costs $ + k × $.", state.gap_open, state.gap_extend)
+        cost = f"Each gap costs {solved.gaps.extend}."
+        if solved.gaps.open:
+            cost = f"A run of k gaps costs {solved.gaps.open} + k × {solved.gaps.extend}."
         rules: list[Text] = ["A match scores 1.", f"A mismatch scores {number(state.mismatch)}.", cost]
         headings = ["Same letters", "Different letters", "Gaps"]
         cards(picture, bottom, list(zip(headings, rules, strict=True)), [1, 1, 1.2], -1)
         if not traced:
             caption = (
                 "Each cell will hold the best score of one beginning against another. "
-                "Along the edges, one of them is empty, so the only alignment is a single run of gaps."
+                "Along the edges, one of them is empty, so every letter of the other is opposite a gap."
             )
             return Frame(picture, caption, "the edges are filled")
         rows = self.alignment(picture, titled(picture, side, "The alignment, from its end"), traced)
@@ -147,14 +170,20 @@ class Pairwise(Scene):
     def card(self, solved: Solved, source: Cell, here: Cell, score: float) -> list[Text]:
         down, across = here[0] - source[0], here[1] - source[1]
         before = float(solved.F[source])
+        o, e = solved.gaps.open, solved.gaps.extend
         if down and across:
             a, b = self.first[source[0]], self.second[source[1]]
             gain = solved.s[source]
             line = formula("$ $ $ = *$*", before, "+" if gain >= 0 else "−", abs(gain), float(score))
-            return [f"Diagonally: {a} opposite {b}", line]
+            return [f"Diagonally: {a} opposite {b}", f"F{source} + s{here}", line]
+        heading = "From above" if down else "From the left"
+        if not o:
+            letter = self.first[source[0]] if down else self.second[source[1]]
+            line = formula("$ − $ = *$*", before, e, score)
+            return [f"{heading}: {letter} opposite a gap", f"F{source} − e", line]
         k = down + across
-        line = formula("$ − ($ + $ × $) = *$*", before, solved.gaps.open, k, solved.gaps.extend, score)
-        return [f"From {'above' if down else 'the left'}: a run of {counted(k, 'gap')}", line]
+        line = formula("$ − ($ + $ × $) = *$*", before, o, k, e, score)
+        return [f"{heading}: a run of {counted(k, 'gap')}", f"F{source} − (o + {k} × e)", line]
 
     def alignment(self, picture: Picture, box: Box, path: list[Cell]) -> list[str]:
         """Draw the columns that a path spells, and return its two rows."""
@@ -175,7 +204,7 @@ class Pairwise(Scene):
         return rows
 
     def filling(self, here: Cell, best: Cell, ways: dict[Cell, float]) -> str:
-        ending = "a pair of letters" if best[0] < here[0] and best[1] < here[1] else "a run of gaps"
+        ending = "a pair of letters" if best[0] < here[0] and best[1] < here[1] else "a gap"
         ties = " Another way ties with it." if list(ways.values()).count(ways[best]) > 1 else ""
         return (
             f"{self.first[: here[0]]} against {self.second[: here[1]]}. "
@@ -191,7 +220,7 @@ class Pairwise(Scene):
                 f"The best alignment scores {number(solved.F[-1, -1])}, with {', '.join(tally(rows))}."
             )
         diagonal = traced[-1][0] < traced[-2][0] and traced[-1][1] < traced[-2][1]
-        gives = "A diagonal step gives a pair of letters" if diagonal else "A straight one gives gaps"
+        gives = "A diagonal step gives a pair of letters" if diagonal else "A straight step gives gaps"
         return f"From the last corner, go back to the cell that each score came from. {gives}."
 
 
