@@ -1,10 +1,21 @@
 """What lesson 14 says in its prose, and no cell prints."""
 
 import math
+import re
+
+import numpy as np
+import pytest
 
 import phylolab as pl
-from phylolab.explore.aligning.bias import experiment, votes
+from phylolab.explore.aligning.bias import experiment, invented, votes
+from phylolab.explore.aligning.columns import in_reference
 from phylolab.explore.aligning.loop import rounds
+from phylolab.methods.pairwise import Gaps, best_scores
+from phylolab.methods.progressive import Scoring, column_scores, log_odds
+
+
+def words(explorer):
+    return re.sub("<.*?>", "", explorer.view["svg"]) + explorer.frame.caption
 
 
 def test_the_number_of_alignments():
@@ -14,20 +25,72 @@ def test_the_number_of_alignments():
     assert delannoy(5, 8) == 13_073 and 1e75 < delannoy(100, 100) < 1e76
 
 
+def test_section_one_shows_only_its_own_formula():
+    explorer = pl.explore.pairwise(affine=False, step=21)
+    assert [control["name"] for control in explorer.view["controls"]] == ["gap_extend", "mismatch"]
+    assert all(line in words(explorer) for line in ["0 + 1 = 1", "−1 − 1 = −2", "0 − 1 = −1"])
+    for step, (i, j) in enumerate(explorer.scene.cells, 1):
+        explorer.set(step=step)
+        assert f"F({i - 1}, {j}) − e" in words(explorer) and f"F({i}, {j - 1}) − e" in words(explorer)
+    explorer.set(step=-1)
+    assert explorer.frame.summary == "G-A-T-CA over GTACTGCA"
+
+
+def test_the_row_worked_in_a_cell_is_the_package_s():
+    s = np.array([[1, -1, -1, -1, -1, 1, -1, -1]])
+    assert best_scores(s, Gaps(3, 1)).tolist() == [
+        [0, -4, -5, -6, -7, -8, -9, -10, -11],
+        [-4, 1, -3, -4, -5, -6, -7, -8, -9],
+    ]
+
+
 def test_the_single_run_wins_from_an_opening_cost_of_three():
     shown = [pl.explore.pairwise(step=-1, gap_open=cost).frame.caption for cost in range(4)]
     assert "scores 2, with 5 matches" in shown[0] and "3 runs" in shown[1]
     assert "scores −4" in shown[2] and "scores −5" in shown[3] and "1 run" in shown[3]
 
 
-def test_the_guides_give_two_alignments_and_similar_amino_acids_are_rewarded():
+def test_the_log_odds_on_paper():
+    P = pl.K80(3).transition_matrix(0.7)[0, [0, 2, 1]]
+    assert P.round(3).tolist() == [0.556, 0.230, 0.107]
+    assert (P / 0.25).round(2).tolist() == [2.22, 0.92, 0.43]
+    used = Scoring.usual(pl.datasets.load("primates").alphabet).letters
+    assert used[0, [0, 2, 1]].round(2).tolist() == [0.80, -0.08, -0.85]
+    protein = pl.datasets.load("globins").alphabet
+    scoring = Scoring.usual(protein)
+    assert scoring.letters == pytest.approx(log_odds(pl.LG(), 1.5)) and scoring.gaps.open == 4
+    assert round(scoring.letters[protein.states.index("L"), protein.states.index("I")], 2) == 0.75
+
+
+def test_two_columns_by_shares():
+    first, second = pl.Alignment.from_rows("abcd", "CCCT"), pl.Alignment.from_rows("ef", "CC")
+    scoring = Scoring(first.alphabet, 2 * np.eye(4) - 1, Gaps(0, 1))
+    assert column_scores(first.codes, second.codes, scoring).tolist() == [[0.5]]
+
+
+def test_the_careless_guide_makes_its_mistake_in_the_first_merge():
     scene = pl.explore.progressive().scene
-    good, careless = (scene.merged(guide, 4.0)[-1] for guide in scene.guides)
-    assert pl.pairs_recovered(careless, good) < 0.95
-    alphas = ["HBA_PONPY", "HBA_COLLI"]
-    assert pl.pairs_recovered(careless.subset(alphas), good.subset(alphas)) == 1
-    scoring = pl.methods.progressive.Scoring.usual(good.alphabet)
-    assert scoring.letters[good.alphabet.states.index("L"), good.alphabet.states.index("I")] > 0
+    good, careless = (scene.merged(guide, 4.0) for guide in scene.guides)
+    assert len(pl.datasets.load("globins").names) == 45
+    assert [name[:3] for name in careless[-1].names] == ["HBA", "MYG", "HBA", "MYG", "HBB", "HBB"]
+    assert re.fullmatch("[A-Z]+-{6}", careless[0].sequences[0])
+    assert all(in_reference(good[-1], scene.reference))
+    assert in_reference(careless[-1], scene.reference) == in_reference(careless[0], scene.reference)
+    assert "recovers 66% of the pairs, and the “similar first” guide 100%" in words(
+        pl.explore.progressive(guide="careless", step=-1)
+    )
+
+
+def test_a_click_on_a_column_works_out_its_score():
+    explorer = pl.explore.progressive(step=-1)
+    explorer.click("site", 1)
+    assert "0.88 / 8 = 0.11" in words(explorer)  # four pairs of −0.73, and four of 0.95
+    explorer.set(step=3)
+    explorer.click("site", 10)
+    assert "4 + 5 × 0.2 = 5" in words(explorer)
+    explorer.set(guide="careless", step=1)
+    explorer.click("site", 20)
+    assert "(4 + 6 × 0.2) / 2 = 2.6" in words(explorer)
 
 
 def test_long_branches_make_each_alignment_vote_for_its_guide():
@@ -37,11 +100,16 @@ def test_long_branches_make_each_alignment_vote_for_its_guide():
 
     assert winners(0.1, 1.5, 1) == winners(0.4, 6, 1) == [0, 0, 0, 0]
     assert winners(0.4, 1.5, 1) == [0, 0, 1, 2]
+    truth, *aligned = experiment(0.4, 1.5, 1)
+    assert (votes(aligned[1])[1], invented(aligned[1], truth)[1].sum()) == (21, 16)
+    assert invented(aligned[0], truth).sum(axis=1).argmax() == 0 and not invented(truth, truth).any()
     assert sum(winners(0.4, 1.5, seed)[1:] == [0, 1, 2] for seed in range(2, 8)) >= 5
 
 
 def test_the_loop_repairs_a_short_tree_and_sticks_on_a_long_one():
     truth, trees, *_ = rounds(0.1, 2.0, 1)
-    assert [pl.robinson_foulds(tree, truth) > 0 for tree in trees] == [True, False, False, False]
+    assert [pl.robinson_foulds(tree, truth) > 0 for tree in trees] == [True, False, False]
     truth, trees, *_ = rounds(0.4, 2.0, 1)
     assert pl.topology(trees[1]) == pl.topology(trees[2]) != pl.topology(truth)
+    truth, trees, *_ = rounds(0.4, 2.0, 1, "true")
+    assert [pl.topology(tree) for tree in trees] == [pl.topology(truth)] * 2
