@@ -38,31 +38,31 @@ heaviest_tree = Calculation(
     prompt="""
         What is the total weight of the maximum spanning tree of these five nodes?
 
-        | | Q | R | S | T |
+        | | B | C | D | E |
         |---|---|---|---|---|
-        | **P** | 9 | 8 | 2 | 1 |
-        | **Q** | | 7 | 3 | 4 |
-        | **R** | | | 5 | 2 |
-        | **S** | | | | 6 |
+        | **A** | 9 | 8 | 2 | 1 |
+        | **B** | | 7 | 3 | 4 |
+        | **C** | | | 5 | 2 |
+        | **D** | | | | 6 |
     """,
     hints=[
-        "Start from P. At each step, "
+        "Start from A. At each step, "
         "look at the links from every node that you have, to every node that you lack."
     ],
-    solution="P to Q (9), P to R (8), R to S (5) and S to T (6) make **28**. The 7 would close a loop.",
+    solution="A to B (9), A to C (8), C to D (5) and D to E (6) make **28**. The 7 would close a loop.",
     answer=28,
     praise="Five nodes always take four links.",
     mistakes=[
         Mistake(
             30,
             "Those are the four heaviest links, "
-            "but P, Q and R then form a loop, and S and T are cut off.",
+            "but A, B and C then form a loop, and D and E are cut off.",
         ),
         Mistake(
             27,
             "You grew a path from the newest node only. A new link may leave from any node in the tree.",
         ),
-        Mistake(20, "Those all leave from P. Once another node has joined, its links are on offer too."),
+        Mistake(20, "Those all leave from A. Once another node has joined, its links are on offer too."),
     ],
 )
 

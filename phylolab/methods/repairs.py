@@ -4,8 +4,13 @@ import itertools
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ..core.arrays import Array
 from ..core.graphs import Graph, edited
+from ..core.links import branches_from
+from .branch_curve import Data
+from .pruning import rescaled_product, root_log_likelihoods
 
 
 class Repair(NamedTuple):
@@ -23,6 +28,9 @@ def repairs(graph: Graph, taxa: int, lengths: Array) -> Iterator[Repair]:
     def hidden(degree: int) -> int | None:
         return next((k for k in sorted(graph) if k >= taxa and len(graph[k]) == degree), None)
 
+    def apart(pair: tuple[int, int]) -> float:
+        return lengths[stands_at[pair[0]], stands_at[pair[1]]]
+
     while (k := hidden(1)) is not None:  # a dead end sums to 1
         graph = edited(graph, [(k, i) for i in graph[k]])
         spare.append(k)
@@ -33,21 +41,33 @@ def repairs(graph: Graph, taxa: int, lengths: Array) -> Iterator[Repair]:
         spare.append(k)
         yield Repair("splice", k, None, graph)
     for k in [k for k in range(taxa) if len(graph[k]) > 1]:  # S(0) changes nothing
-        graph = _handed_over(graph, k, list(graph[k]), new := spare.pop())
+        new = spare.pop()
+        graph = _handed_over(graph, k, list(graph[k]), new)
         stands_at[new] = k
         yield Repair("hang", k, new, graph)
     while crowded := [k for k in sorted(graph) if len(graph[k]) > 3]:
-        k = crowded[0]
-        pair = min(
-            itertools.combinations(graph[k], 2), key=lambda p: lengths[stands_at[p[0]], stands_at[p[1]]]
-        )
-        graph = _handed_over(graph, k, list(pair), new := spare.pop())
+        k, new = crowded[0], spare.pop()
+        closest = min(itertools.combinations(graph[k], 2), key=apart)
+        graph = _handed_over(graph, k, list(closest), new)
         stands_at[new] = stands_at[k]
         yield Repair("split", k, new, graph)
 
 
 def _handed_over(graph: Graph, k: int, neighbours: list[int], new: int) -> Graph:
     """Return the graph with some of k's neighbours moved to a new node, which is at length 0 from k."""
-    return edited(
-        graph, [(k, i) for i in neighbours], {(new, i): graph[k][i] for i in neighbours} | {(new, k): 0}
-    )
+    moved = {(new, i): graph[k][i] for i in neighbours}
+    return edited(graph, [(k, i) for i in neighbours], moved | {(new, k): 0})
+
+
+def graph_log_likelihood(graph: Graph, data: Data) -> float:
+    """Return the log-likelihood of any tree-shaped graph, whose taxa need not be its leaves."""
+    factors = {
+        k: [data.leaves[k] if k < len(data.leaves) else np.ones_like(data.leaves[0])] for k in graph
+    }
+    log_scale: Array | float = 0.0
+    for parent, k in reversed(branches_from(graph, 0)):
+        L, owed = rescaled_product(factors[k])
+        factors[parent].append(data.model.transition_matrix(graph[k][parent]) @ L)
+        log_scale += owed
+    L, owed = rescaled_product(factors[0])
+    return float(data.weights @ root_log_likelihoods(L, log_scale + owed, data.model))

@@ -11,7 +11,7 @@ from .em import best_lengths, counts_log_likelihood
 
 
 def link_weights(counts: Array, lengths: Array, model: Model) -> Array:
-    """Return the sum over a and b of C[a, b] ln(P(b | a, d) / q_b), for each table."""
+    """Return the sum over a and b of n[a, b] ln(P(b | a, d) / q_b), for each table."""
     unrelated = counts.sum(axis=-2) @ np.log(model.frequencies)
     return counts_log_likelihood(counts, lengths, model) - unrelated
 

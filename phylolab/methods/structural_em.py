@@ -30,10 +30,8 @@ COUNTS: dict[str, Counter] = {"exact": exact_counts, "approximate": approximate_
 # The noise on the weights, for each site. Restarts take turns at these heats: a hot one can move any
 # branch, and a cool one keeps most of a good tree. Below COLDEST, noise changes almost nothing.
 HEATS, COOLING, COLDEST = (0.2, 0.05, 0.1, 0.03), 0.9, 0.02
-FLOOR = (
-    0.01  # EM never leaves a length of 0, so a branch is given at least this, or less on a short tree
-)
-ENOUGH = 0.05
+FLOOR = 0.01  # EM never leaves a length of 0, so a branch gets this much, or less on a short tree
+ENOUGH = 0.05  # a round that gains less log-likelihood than this has stalled
 MOST_COUNTS = 20_000_000  # numbers in one round's tables, of which several copies are held at once
 
 
@@ -97,7 +95,7 @@ def run(
         tree, height = done.tree, data.log_likelihood(done.tree)
         yield Progress(tree, data.log_likelihood(start), done.gain_in_Q, height, sigma)
         if sigma:
-            sigma *= COOLING * (sigma * COOLING > COLDEST * sites)
+            sigma = sigma * COOLING if sigma * COOLING > COLDEST * sites else 0.0
         elif height > best + ENOUGH:
             best = height
         else:
@@ -106,10 +104,11 @@ def run(
 
 def runs(tree: Tree, data: Data, count: Counter, restarts: int, seed: int | None) -> Iterator[Progress]:
     """Yield the rounds of a plain run, and then of annealed ones, each from the best tree so far."""
-    rng, best = np.random.default_rng(seed), (-np.inf, tree)
+    rng, best = np.random.default_rng(seed), -np.inf
     for heat in [0, *islice(cycle(HEATS), restarts)]:
-        for step in run(best[1], data, count, heat, rng):
-            best = max(best, (step.log_likelihood, step.tree), key=lambda pair: pair[0])
+        for step in run(tree, data, count, heat, rng):
+            if step.log_likelihood > best:
+                best, tree = step.log_likelihood, step.tree
             yield step
 
 
@@ -139,15 +138,15 @@ def structural_em(
         raise PhyloError(f"The counts must be one of {listed(COUNTS)}, not {counts!r}.")
     if counts == "approximate" and model.shape is not None:
         raise PhyloError(
-            "Approximate counts treat nodes as independent, but under gamma rates they share their "
-            "site's "
-            'rate. Use counts="exact", or a model without gamma.'
+            "Approximate counts treat nodes as independent, but under gamma rates they share "
+            'the rate of their site. Use counts="exact", or a model without gamma.'
         )
     tree = starting_tree(alignment) if start is None or len(alignment.names) < 3 else start
     tree = unrooted(sensible_start(tree))
     links_of(tree)  # to refuse a polytomy
     data, history = Data.of(tree, alignment, model), []
-    if tree.n_leaves > (most := math.isqrt(MOST_COUNTS) // len(data.model.frequencies) // 2 + 1):
+    most = math.isqrt(MOST_COUNTS) // len(data.model.frequencies) // 2 + 1
+    if tree.n_leaves > most:
         raise PhyloError(
             f"Structural EM keeps a table for every pair of nodes, so under {model!r} it takes at most "
             f"{most} taxa, and not {tree.n_leaves}. Use pl.likelihood_search."
@@ -156,5 +155,6 @@ def structural_em(
         for step in runs(tree, data, COUNTS[counts], restarts, seed):
             history.append(step)
             report(len(history))
-    tree, _, converged = settle(loosened(max(history, key=lambda step: step.log_likelihood).tree), data)
+    best = max(history, key=lambda step: step.log_likelihood)
+    tree, _, converged = settle(loosened(best.tree), data)
     return StructuralFit(**vars(Fit.of(tree, alignment, model, converged)), history=tuple(history))

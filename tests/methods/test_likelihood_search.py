@@ -9,10 +9,10 @@ from phylolab.core.graphs import edited, graph_of, tree_from_graph
 from phylolab.core.links import depth_first, subtrees
 from phylolab.methods import quartets
 from phylolab.methods.branch_curve import Data
-from phylolab.methods.graph_pruning import graph_log_likelihood
 from phylolab.methods.likelihood_climb import likelihood_climb
 from phylolab.methods.likelihood_moves import interchanges, regrafts
 from phylolab.methods.pruned_graph import PrunedGraph
+from phylolab.methods.repairs import graph_log_likelihood
 from tests.oracles import REFERENCE, all_topologies, random_model
 
 SEARCHES = {

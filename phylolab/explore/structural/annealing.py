@@ -1,6 +1,7 @@
 """A whole run of Structural EM: the guaranteed gain, the stall, and annealing out of it."""
 
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ import numpy as np
 from ...core.alignment import Alignment
 from ...core.errors import PhyloError
 from ...core.models import Model
-from ...core.moves import in_order, random_tree
+from ...core.moves import random_tree
 from ...core.splits import topology
 from ...datasets import load
-from ...draw.axes import Axes, padded
+from ...draw.axes import Axes, key, padded
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
 from ...draw.text import fixed, formula
@@ -24,6 +25,7 @@ from ...methods.starting_tree import starting_tree
 from ...methods.structural_em import COUNTS, Progress, runs
 from ..inputs import own_alignment, usual_model
 from ..kit import Button, Choice, Explorer, Frame, Scene, State, reproducible
+from ..small_trees import hung_from
 
 
 @reproducible
@@ -36,7 +38,7 @@ def annealing(
 
 
 class Annealing(Scene):
-    title = "Stalling, and getting out"
+    title = "A whole run of Structural EM"
     controls = (
         Choice("restarts", "Annealed restarts", 0, (0, 1, 4)),
         Choice("counts", "Counts", "exact", tuple(COUNTS)),
@@ -68,22 +70,24 @@ class Annealing(Scene):
         seen = history[: state.step + 1]
         now = seen[-1]
         goal = self.target.log_likelihood
-        picture = Picture(290, 60)
+        picture = Picture(278, 22, 60, gap=4)
         left, right = picture.bands[0].columns(1, 1.6, gap=12)
-        box = titled(picture, left, f"After round {len(seen)} (unrooted)")
-        view = TreeView(picture, in_order(now.tree), box, node_size=(4, 0))
+        box = titled(picture, left, f"After round {len(seen)}, hung from the last taxon")
+        view = TreeView(picture, hung_from(now.tree, self.names[-1]), box, node_size=(4, 0))
         wrong = view.contrast(topology(self.target.tree))
-        axes = self.graph(picture, right, history, seen)
-        if not state.restarts:
-            axes.legend(["ln L after the round", "ln L before it, plus Q's gain"], low=True)
+        self.graph(picture, right, history, seen)
+        y = picture.bands[1].centre[1]
+        key(picture, (200, y), "ℓ after the round", "blue")
+        key(picture, (380, y), "ℓ before it, plus Q's gain", "green", "9 5")
+        key(picture, (620, y), "ℓ by SPR search", "ink", "4 7")
 
         gain = now.log_likelihood - now.before
         best = max(step.log_likelihood for step in seen)
-        changes = "This round:  Q changed by *$*, and ln L by *$*      Noise on the weights: ±$"
-        standing = "ln L is now $      The best so far: *$*      By SPR search: $"
+        changes = "This round:  Q changed by *$*, and ℓ by *$*      Noise on the weights: ±$"
+        standing = "ℓ is now $      The best so far: *$*      By SPR search: $"
         working(
             picture,
-            picture.bands[1],
+            picture.bands[2],
             formula(changes, fixed(now.gain_in_Q), fixed(gain), fixed(now.noise, 1)),
             formula(standing, fixed(now.log_likelihood, 1), fixed(best, 1), fixed(goal, 1)),
         )
@@ -93,15 +97,15 @@ class Annealing(Scene):
         reached = max(step.log_likelihood for step in history)
         return Frame(picture, caption, f"{len(history)} rounds reach {reached:.0f}, against {goal:.0f}")
 
-    def graph(self, picture: Picture, box: Box, history: list[Progress], seen: list[Progress]) -> Axes:
+    def graph(self, picture: Picture, box: Box, history: list[Progress], seen: list[Progress]) -> None:
         goal = self.target.log_likelihood
         heights = [step.log_likelihood for step in history]
-        promised = [step.before + step.gain_in_Q for step in seen]
+        promised = np.array([step.before + step.gain_in_Q for step in seen])
         x = (0, len(history) + 1)
         y = padded(min(*heights, promised[0]), max(*heights, goal))
-        title = "Log-likelihood (dashed level: by SPR search)"
-        axes = Axes(picture, box, x, y, "round (shaded: with noise)", title, margin=62, whole_x=True)
         loudest = max(step.noise for step in history)
+        x_label = "round (shaded: with noise, and no guarantee)" if loudest else "round"
+        axes = Axes(picture, box, x, y, x_label, "Log-likelihood, ℓ", margin=62, whole_x=True)
         for number, step in enumerate(seen, 1):
             if step.noise:
                 left, _ = axes.at(number - 0.5, 0)
@@ -109,20 +113,22 @@ class Annealing(Scene):
                 picture.shade(stripe, "gold", 0.05 + 0.25 * step.noise / loudest)
         axes.level(goal, "ink")
         numbers = np.arange(1, len(seen) + 1)
-        picture.line(axes.points(numbers, promised), "green", 2, "9 5")
+        for noisy, stretch in groupby(numbers, key=lambda number: bool(seen[number - 1].noise)):
+            if not noisy:
+                rounds = np.array(list(stretch))
+                picture.line(axes.points(rounds, promised[rounds - 1]), "green", 2, "9 5")
         picture.line(axes.points(numbers, heights[: len(seen)]), "blue", 2.5)
         axes.dot(len(seen), seen[-1].log_likelihood)
-        return axes
 
     def caption(self, state: State, now: Progress) -> str:
         if now.noise:
             return (
-                "Noise lets a lighter link win now and then, so Q and ln L can fall. "
+                "Noise lets a lighter link win now and then, so Q and ℓ can fall. "
                 "It shrinks in every round."
             )
         if state.counts == "exact":
-            return "With exact counts, ln L must gain at least as much as Q."
-        return "With approximate counts, nothing guarantees that ln L gains as much as Q."
+            return "With exact counts, ℓ must gain at least as much as Q."
+        return "With approximate counts, nothing guarantees that ℓ gains as much as Q."
 
     def verdict(self, short: float) -> str:
         if short <= 1:

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from ...core.arrays import Array
+from ...core.graphs import edited, graph_of
 from ...core.links import Branch
 from ...core.named_models import JC69
 from ...core.rooting import unrooted
@@ -17,7 +18,8 @@ from ...methods.pair_counts import observed_counts
 from ...methods.spanning_tree import best_links, spanning_links
 from ..inputs import noting_lengths, own_tree
 from ..kit import Button, Changes, Explorer, Frame, Scene, Slider, State, reproducible, roughly_geometric
-from .board import Board
+from .board import PANEL, Board, about_newest, node_labels, weights_table
+from .pegs import pegged
 
 EXAMPLE = "((Ant:0.1,Bee:0.2):0.1,Crab:0.15,(Dog:0.1,Elk:0.25):0.15);"
 MOST_SITES = 500
@@ -32,7 +34,7 @@ def complete_data(tree: Tree | None = None, **settings: Any) -> Explorer:
 
 class CompleteData(Scene):
     title = "With the ancestors in view"
-    hint = "Squares are taxa, and circles are ancestors. Click a weight to see how it is made."
+    hint = "Boxes are taxa, and circles are ancestors. Click a weight to see how it is made."
     controls = (
         Slider("sites", "Sites", 100, roughly_geometric(5, MOST_SITES)),
         Button("seed", "Run again", 1),
@@ -41,6 +43,8 @@ class CompleteData(Scene):
 
     def __init__(self, tree: Tree) -> None:
         self.tree = unrooted(tree)
+        self.labels = node_labels(tree.leaf_names)
+        self.true_pegs = pegged(graph_of(self.tree), {})
         self.model = JC69()
         self.states = lru_cache(self.simulated)
 
@@ -62,40 +66,45 @@ class CompleteData(Scene):
     def draw(self, state: State) -> Frame:
         counts = observed_counts(self.states(state.seed)[:, : state.sites], 4)
         lengths, weights = best_links(counts, self.model)
-        links = list(spanning_links(weights))[: state.step]
+        every_link = list(spanning_links(weights))
+        links = every_link[: state.step]
         finished = state.step == self.tree.root
+        true = graph_of(self.tree)
+        wrong = [(a, b) for a, b in links if b not in true[a]]
         pair = state.pair or (links[-1] if links else (0, 1))
+
         picture = Picture(290, 60)
-        left, right = picture.bands[0].columns(1, 1.45, gap=10)
-        title = "Links (dotted: the true tree)" if finished else "Links"
-        board = Board(picture, titled(picture, left, title), self.tree)
-        true = list(enumerate(self.tree.parents))
-        board.links(links, "ink")
-        board.links(links[-1:], "accent", 5)
+        left = titled(picture, picture.bands[0]._replace(width=PANEL), "The spanning tree grows")
+        pegs = pegged(edited({}, add=dict.fromkeys(every_link, 0)), self.true_pegs)
+        board = Board(picture, left, self.labels, pegs)
+        board.growing(links)
         if finished:
-            board.links(true, "green", 7, "1 12")
-        board.nodes(self.tree.nodes, [k for _, k in links[-1:]])
-        board.weights(right, weights, links, [pair])
+            for link in wrong:
+                picture.dot(board.middle(*link), 12, "paper")
+                picture.cross(board.middle(*link))
+        weights_table(picture, picture.bands[0].inset(left=PANEL + 4), self.labels, weights, links, pair)
 
         line: Text = "Start from the first node, and keep adding the heaviest link."
         caption = (
             "Every node has a simulated sequence, so any two can be compared. "
             "The more alike they are, the heavier their link."
         )
-        right_links = len(set(map(frozenset, links)) & set(map(frozenset, true)))
+        right_links = len(links) - len(wrong)
         if links:
-            line, caption = board.growing(weights, links)
+            line, caption = about_newest(self.labels, weights, links)
         if finished:
-            caption += f" The tree is complete, and {right_links} of its {len(true)} links are true."
-        weighed = self.weighed(board, pair, counts[pair], lengths[pair], weights[pair])
+            caption += f" The tree is complete, and {right_links} of its {len(links)} links are true."
+            if wrong:
+                caption += " The others are crossed."
+        weighed = self.weighed(pair, counts[pair], lengths[pair], weights[pair])
         working(picture, picture.bands[1], weighed, line)
         return Frame(picture, caption, f"{right_links} of {len(links)} links are true")
 
-    def weighed(self, board: Board, pair: Branch, counts: Array, d: float, weight: float) -> Text:
+    def weighed(self, pair: Branch, counts: Array, d: float, weight: float) -> Text:
         same = int(counts.trace())
         differ = int(counts.sum()) - same
         S = self.model.transition_matrix(d)
         stay, change = fixed(S[0, 0], 3), fixed(S[0, 1], 3)
-        a, b = (board.labels[k] for k in pair)
+        a, b = (self.labels[k] for k in pair)
         template = "$ and $ agree at $ sites, so d = $, and W = $ ln($ / ¼) + $ ln($ / ¼) = *$*"
         return formula(template, a, b, same, round(d, 3), same, stay, differ, change, fixed(weight, 1))
