@@ -49,17 +49,17 @@ class Climber:
         while True:
             self.settle()
             before = self.tree
-            yield from self._scan(reach, careful=True)
+            yield from self.scan(reach)
             if self.tree is before:
                 return
 
     def climb_roughly(self) -> None:
         """Make only the NNIs that win with no refitting."""
-        for _ in self._scan(NNI, careful=False):
+        for _ in self.scan(NNI, careful=False):
             pass
 
-    def _scan(self, reach: float, careful: bool) -> Iterator[None]:
-        """Try the moves at every branch, and try again beside each move that is made."""
+    def scan(self, reach: float, careful: bool = True) -> Iterator[None]:
+        """Try the moves at every branch, and again beside each that is made. Yield after each."""
         waiting = self.branches()
         while waiting:
             k, i = waiting.pop()

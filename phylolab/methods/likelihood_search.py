@@ -1,6 +1,7 @@
 """Search for the tree of greatest likelihood."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -19,9 +20,9 @@ from .pruned_graph import PrunedGraph
 from .starting_tree import starting_tree
 
 PATIENCE = 30  # rounds of the ratchet without a better tree
-EXPLORING = 0.2  # a round that finds a new tree uses only this much patience, so weak data get longer
+EXPLORING = 0.15  # a round that finds a new tree uses only this much patience, so weak data get longer
 SHAKE = 3  # the variance of a site's random weight, whose mean is 1
-NEAR = 2  # a tree that comes this near the best in log-likelihood earns a careful climb
+NEAR, NEARER = 5, 0.5  # so near the best in log-likelihood, a tree earns careful NNIs, and a full refit
 FAR = 20  # the ratchet moves on from any tree that is not this far below the best
 
 
@@ -36,44 +37,52 @@ def likelihood_search(alignment: Alignment, model: Model, seed: int | None = Non
     start = sensible_start(starting_tree(ordered))
     data, names = Data.of(start, ordered, model), start.leaf_names
     with progress("Searching", counting="steps") as report:
-        steps = _ratchet(PrunedGraph(graph_of(start), data), names, np.random.default_rng(seed))
-        for count, best in enumerate(steps, 1):  # noqa: B007
-            report(count)
+        steps = itertools.count(1)
+        first = PrunedGraph(graph_of(start), data)
+        best = _ratchet(first, names, np.random.default_rng(seed), lambda: report(next(steps)))
     tree, _, converged = settle(tree_from_graph(best.tree.graph, names), data)
     return Fit.of(tree.subset(alignment.names), alignment, model, converged)
 
 
-def _ratchet(start: PrunedGraph, names: Sequence[str], rng: np.random.Generator) -> Iterator[Climber]:
-    """Yield the best so far, after each careful move and each round, until patience runs out."""
+def _ratchet(
+    start: PrunedGraph, names: Sequence[str], rng: np.random.Generator, tick: Callable[[], object]
+) -> Climber:
+    """Return the best tree that the ratchet meets. `tick` is called often, to show progress."""
     seen: set[frozenset[Split]] = set()
 
-    def is_new(climber: Climber) -> bool:
-        before = len(seen)
-        seen.add(topology(tree_from_graph(climber.tree.graph, names)))
-        return len(seen) > before
+    def shape(climber: Climber) -> frozenset[Split]:
+        return topology(tree_from_graph(climber.tree.graph, names))
+
+    def finish(moves: Iterator[None]) -> None:
+        for _ in moves:
+            tick()
 
     best = current = Climber(start)
-    for reach in NNI, SPR:
-        yield from (best for _ in best.climb(reach))
-    is_new(best)
+    finish(best.climb(NNI))  # which does most of the work, and far sooner
+    finish(best.climb(SPR))
+    seen.add(shape(best))
     idle = 0.0
     while idle < PATIENCE:
         found = _shaken(current.tree, rng)
-        if is_new(found):
+        tick()
+        if shape(found) in seen:
+            idle += 1
+        else:
             idle += EXPLORING
+            seen.add(shape(found))
             found.sweep()
             found.climb_roughly()
             if found.height > best.height - NEAR:
-                yield from (best for _ in found.climb(NNI))
+                finish(found.scan(NNI))
+            if found.height > best.height - NEARER:
+                found.settle()
             if found.height > best.height + TOLERANCE:
+                finish(found.climb(SPR))
                 best, idle = found, 0
-                yield from (best for _ in best.climb(SPR))
-            is_new(found)
-        else:
-            idle += 1
+            seen.add(shape(found))
         if found.height > best.height - FAR:
             current = found
-        yield best
+    return best
 
 
 def _shaken(tree: PrunedGraph, rng: np.random.Generator) -> Climber:
