@@ -24,6 +24,11 @@ class Patterns(NamedTuple):
     weights: Array  # how many sites show each pattern
     of_site: Array  # the pattern at each site
 
+    @property
+    def certain(self) -> Array:
+        """The table with every gap and ambiguous symbol blanked."""
+        return self.table * (self.table.sum(axis=1, keepdims=True) == 1)
+
 
 @dataclass(frozen=True, repr=False)
 class Alignment:
@@ -97,8 +102,7 @@ class Alignment:
     @property
     def frequencies(self) -> Array:
         """Each state's share of the unambiguous symbols. An absent one counts as half a symbol."""
-        table, weights, _ = self.patterns
-        counts = np.maximum((table * (table.sum(axis=1, keepdims=True) == 1)).sum(axis=0) @ weights, 0.5)
+        counts = np.maximum(self.patterns.certain.sum(axis=0) @ self.patterns.weights, 0.5)
         return counts / counts.sum()
 
     def leaf_table(self, tree: Tree) -> Array:
@@ -116,9 +120,8 @@ class Alignment:
         if not 1 <= first <= last <= self.n_sites:
             asked = f"site {first}" if first == last else f"sites {first} to {last}"
             raise PhyloError(f"Cannot take {asked}: the sites run from 1 to {self.n_sites}.")
-        return Alignment(
-            self.names, tuple(row[first - 1 : last] for row in self.sequences), self.alphabet
-        )
+        rows = tuple(row[first - 1 : last] for row in self.sequences)
+        return Alignment(self.names, rows, self.alphabet)
 
     def columns(self, places: Array) -> Alignment:
         """Return the columns at these places, counted from 0, in this order. They may repeat."""
@@ -149,6 +152,5 @@ def _require_equal_lengths(names: Sequence[str], sequences: Sequence[str]) -> No
         if length != usual:
             raise PhyloError(
                 f'Unequal lengths: "{name}" has {length} sites, but "{names[lengths.index(usual)]}" has '
-                f"{usual}. If the sequences are not aligned yet, use "
-                "pl.align(pl.read_sequences(file))."
+                f"{usual}. If the sequences are not aligned yet, use pl.align(pl.read_sequences(file))."
             )

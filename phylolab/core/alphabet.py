@@ -127,4 +127,6 @@ def _with_state_sets(rows: Sequence[str], alphabet: Alphabet) -> tuple[list[str]
         return symbols[states]
 
     rows = [STATE_SET.sub(symbol, row) if "{" in row or "(" in row else row for row in rows]
-    return rows, replace(alphabet, ambiguous={**alphabet.ambiguous, **added}) if added else alphabet
+    if added:
+        alphabet = replace(alphabet, ambiguous={**alphabet.ambiguous, **added})
+    return rows, alphabet

@@ -13,7 +13,8 @@ def count_trees(taxa: int, rooted: bool = False) -> int:
     (15, 105)
     """
     require_count(taxa, "The number of taxa", 2)
-    return math.prod(range(1, 2 * (taxa + rooted) - 4, 2))  # a root counts as one more leaf
+    N = taxa + 1 if rooted else taxa  # a root counts as one more leaf
+    return math.prod(range(1, 2 * N - 4, 2))
 
 
 def count_in_words(count: int) -> str:

@@ -29,6 +29,5 @@ def category_rates(shape: float, categories: int) -> Array:
     if categories > MOST_CATEGORIES:
         raise PhyloError(f"Use at most {MOST_CATEGORIES} categories, not {categories}. Four are usual.")
     # r times the density of shape α is the density of shape α + 1, so its integral is known.
-    return read_only(
-        categories * np.diff(gammainc(shape + 1, shape * category_edges(shape, categories)))
-    )
+    below_edges = gammainc(shape + 1, shape * category_edges(shape, categories))
+    return read_only(categories * np.diff(below_edges))

@@ -40,32 +40,27 @@ class Model:
         root_q = np.sqrt(q)
         eigenvalues, vectors = np.linalg.eigh(root_q[:, None] * R / root_q)
         eigenvalues[-1] = 0  # exactly, or rounding would grow along a very long branch
-        self.eigenvalues, self.U, self.U_inverse = (
-            eigenvalues,
-            vectors / root_q[:, None],
-            vectors.T * root_q,
-        )
+        self.eigenvalues = eigenvalues
+        self.U, self.U_inverse = vectors / root_q[:, None], vectors.T * root_q
         self._identity = np.eye(len(q))
 
     def __repr__(self) -> str:
-        return (
-            self.name
-            if self.shape is None
-            else f"{self.name}+G{len(self.rates)}(shape={self.shape:.3g})"
-        )
+        if self.shape is None:
+            return self.name
+        return f"{self.name}+G{len(self.rates)}(shape={self.shape:.3g})"
 
     def with_gamma(self, shape: float, categories: int = 4) -> Model:
         """Return this model with gamma rates across sites. The smaller the shape, the more they vary."""
-        rates, plain = category_rates(shape, categories), self.at_one_rate.recipe
-        recipe = plain and f"{plain}.with_gamma({float(shape)}, {int(categories)})"
+        rates = category_rates(shape, categories)
+        plain = self.at_one_rate.recipe
+        recipe = f"{plain}.with_gamma({float(shape)}, {int(categories)})" if plain else None
         return self._with(rates=rates, shape=shape, recipe=recipe)
 
     @cached_property
     def at_one_rate(self) -> Model:
         """This model without its variation across sites."""
-        return self._with(
-            rates=Model.rates, shape=None, recipe=self.recipe and self.recipe.split(".with_gamma")[0]
-        )
+        recipe = self.recipe.split(".with_gamma")[0] if self.recipe else None
+        return self._with(rates=Model.rates, shape=None, recipe=recipe)
 
     @cached_property
     def joint(self) -> Model:
@@ -121,9 +116,8 @@ class Model:
         """Return the first and second derivatives of S at each length."""
         speeds = np.outer(self.eigenvalues, self.rates)
         first = speeds * np.exp(np.multiply.outer(lengths, speeds))
-        return self._with_eigenvalues(first.mean(axis=-1)), self._with_eigenvalues(
-            (speeds * first).mean(axis=-1)
-        )
+        second = speeds * first
+        return self._with_eigenvalues(first.mean(axis=-1)), self._with_eigenvalues(second.mean(axis=-1))
 
     def _with_eigenvalues(self, values: Array) -> Array:
         return (self.U * values[..., None, :]) @ self.U_inverse

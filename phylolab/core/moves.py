@@ -29,10 +29,12 @@ def collapse(tree: Tree, branches: Collection[int]) -> Tree:
     for k in tree.inner_nodes:
         lifted: list[int] = []
         for i in tree.children[k]:
-            gone = i in branches and i in tree.inner_nodes
-            lifted += children[i] if gone else [i]
-            for below in children[i] * gone:
-                lengths[below] += lengths[i]
+            if i in branches and i in tree.inner_nodes:
+                lifted += children[i]
+                for below in children[i]:
+                    lengths[below] += lengths[i]
+            else:
+                lifted.append(i)
         children[k] = tuple(lifted)
     return Tree.assemble(tree.root, children, dict(enumerate(tree.leaf_names)), lengths, tree.support)
 

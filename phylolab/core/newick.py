@@ -42,9 +42,11 @@ class Node:
         """An inner node's number. Of several, as in IQ-TREE's 85.3/70, the last is the bootstrap's."""
         if not self.children:
             return None
-        if all(map(NUMBER.fullmatch, numbers := self.label.split("/"))):
+        numbers = self.label.split("/")
+        if all(map(NUMBER.fullmatch, numbers)):
             return float(numbers[-1])
-        return float(noted[1]) if (noted := _NOTED_SUPPORT.search(self.comment)) else None
+        noted = _NOTED_SUPPORT.search(self.comment)
+        return float(noted[1]) if noted else None
 
 
 def parse(text: str) -> list[Node]:

@@ -62,7 +62,9 @@ def midpoint(tree: Tree) -> tuple[int, float]:
     branch, remaining = first, length / 2  # the first leaf is the deeper, so the middle is on its side
     while remaining > tree.lengths[branch] and tree.parents[branch] != top:
         branch, remaining = tree.parents[branch], remaining - tree.lengths[branch]
-    return branch, min(max(remaining / tree.lengths[branch], 0), 1) if tree.lengths[branch] else 0.5
+    if tree.lengths[branch] == 0:
+        return branch, 0.5
+    return branch, min(max(remaining / tree.lengths[branch], 0), 1)
 
 
 def longest_path(tree: Tree) -> tuple[int, int, float]:

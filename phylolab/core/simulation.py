@@ -44,9 +44,8 @@ def simulate(tree: Tree, model: Model, sites: int, seed: int | None = None) -> A
     """Return the sequences at the leaves, after evolving a random root sequence down the tree."""
     states = simulate_nodes(tree, model, sites, seed)
     letters = np.array(list(model.alphabet.states))
-    return Alignment(
-        tree.leaf_names, tuple("".join(letters[states[k]]) for k in tree.leaves), model.alphabet
-    )
+    rows = tuple("".join(letters[states[k]]) for k in tree.leaves)
+    return Alignment(tree.leaf_names, rows, model.alphabet)
 
 
 def simulate_nodes(tree: Tree, model: Model, sites: int, seed: int | None = None) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.alignment import Alignment
 from ..core.arrays import Array
-from ..core.errors import PhyloError, UndefinedDistanceError, require_count, require_types
+from ..core.errors import PhyloError, UndefinedDistanceError, counted, require_count, require_types
 from ..core.moves import collapse
 from ..core.progress import progress
 from ..core.splits import Split, group_split, topology
@@ -61,8 +61,10 @@ class Replicates(Sequence[Tree]):
         return self.split_support.get(group_split(group, self.trees[0].leaf_names), 0.0)
 
     def __repr__(self) -> str:
-        rest = f"; {self.left_out:,} more replicates had an undefined distance and were left out"
-        return f"Bootstrap of {len(self):,} trees" + rest * bool(self.left_out)
+        text = f"Bootstrap of {counted(len(self), 'tree')}"
+        if self.left_out:
+            text += f"; {self.left_out:,} more replicates had an undefined distance and were left out"
+        return text
 
 
 def bootstrap(

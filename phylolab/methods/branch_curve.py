@@ -1,6 +1,5 @@
 """The log-likelihood as a function of one branch's length, with the rest of the tree held still."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +63,6 @@ class BranchCurve:
         self.outside, self.inside, self.weights, self.model = outside, inside, data.weights, data.model
         self._at_zero = np.einsum("as,as->s", outside, inside)
         self._terms = (self.model.U.T @ outside) * (self.model.U_inverse @ inside)
-        self._latest = math.nan, self._at_zero  # a length, and the likelihoods there
 
     def likelihoods(self, d: ArrayLike) -> Array:
         """Return each pattern's likelihood at one length or many, up to a constant factor."""
@@ -73,10 +71,7 @@ class BranchCurve:
 
     def gain(self, old: float, new: ArrayLike) -> Array:
         """Return the rise in log-likelihood from one length to another, or to each of many."""
-        known, f = self._latest
-        return (
-            np.log(self.likelihoods(new) / (f if old == known else self.likelihoods(old))) @ self.weights
-        )
+        return np.log(self.likelihoods(new) / self.likelihoods(old)) @ self.weights
 
     def slopes(self, d: float) -> tuple[float, float]:
         """Return the first and second derivatives of the log-likelihood."""
@@ -84,13 +79,10 @@ class BranchCurve:
         change = np.expm1(speeds * d)
         decay = speeds * (change + 1)
         sums = np.array([change, decay, speeds * decay]) @ self._terms  # one product serves all three
-        self._latest = d, (f := np.maximum(self._at_zero + sums[0], 1e-300))
-        f1, f2 = sums[1:] / f
+        f1, f2 = sums[1:] / np.maximum(self._at_zero + sums[0], 1e-300)  # f′/f and f″/f
         return float(self.weights @ f1), float(self.weights @ (f2 - f1 * f1))
 
     def expected_counts(self, d: float) -> Array:
-        """Return C[a, b]: how many sites we expect to have a above the branch and b below it."""
-        share = self.weights / self.likelihoods(
-            d
-        )  # to make each pattern's 16 terms add up to its weight
+        """Return n[a, b]: how many sites we expect to have a above the branch and b below it."""
+        share = self.weights / self.likelihoods(d)  # so that a pattern's terms add up to its weight
         return self.model.transition_matrix(d) * ((self.outside * share) @ self.inside.T)

@@ -36,10 +36,9 @@ def settle(
 ) -> tuple[Tree, float, bool]:
     """Optimise until a step gains almost nothing. Return the tree, ln L, and whether it settled."""
     height = data.log_likelihood(tree)
+    steps = OPTIMISERS[method](tree, data, tree.branches)
     with progress("Fitting lengths", counting="steps") as report:
-        for count, better in enumerate(
-            islice(OPTIMISERS[method](tree, data, tree.branches), MOST_STEPS)
-        ):
+        for count, better in enumerate(islice(steps, MOST_STEPS)):
             previous, height = height, data.log_likelihood(better)
             if height - previous < tolerance:
                 return better, height, True
@@ -63,9 +62,8 @@ def fit_branch_lengths(tree: Tree, alignment: Alignment, model: Model, method: s
     result = fit(tree, alignment, model, method)
     if not result.converged:
         raise PhyloError(
-            f'The branch lengths had not converged after {MOST_STEPS:,} steps of "{method}". Try '
-            "another "
-            "method, or see how far it got with pl.fit."
+            f'The branch lengths had not converged after {MOST_STEPS:,} steps of "{method}". '
+            "Try another method, or see how far it got with pl.fit."
         )
     if result.unbounded:
         warnings.warn(result.unbounded_note, stacklevel=2)

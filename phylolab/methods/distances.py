@@ -33,11 +33,15 @@ def _log_or_nan(x: Array) -> Array:
 
 def _compared(alignment: Alignment) -> tuple[Array, Array]:
     """Return the 0/1 table with gaps and ambiguity blanked, and how many sites each pair shares."""
-    table, weights, _ = alignment.patterns
-    certain = table.sum(axis=1) == 1
-    if certain.all():
-        return table, np.full((len(table), len(table)), weights.sum())
-    return table * certain[:, None, :], (certain * weights) @ certain.T
+    table = alignment.patterns.certain
+    known = table.sum(axis=1)
+    return table, (known * alignment.patterns.weights) @ known.T
+
+
+def different_and_shared(alignment: Alignment) -> tuple[Array, Array]:
+    """Return at how many sites each pair of rows differs, and at how many they can be compared."""
+    table, shared = _compared(alignment)
+    return shared - _for_all_pairs(table * alignment.patterns.weights, table), shared
 
 
 def _require_shared_sites(alignment: Alignment, shared: Array) -> None:
@@ -70,10 +74,10 @@ def model_distances(alignment: Alignment, model: Model) -> Array:
         counts = (table[i] * alignment.patterns.weights) @ table[:i].mT
         lengths = best_lengths(counts, model, longest=FURTHEST)
         unrelated = counts.sum(axis=1) @ np.log(model.frequencies)
-        saturated = (counts_log_likelihood(counts, lengths, model) < unrelated + 1e-9) | (
-            lengths == FURTHEST
-        )
-        d[i, :i] = np.where(saturated, np.nan, lengths * (lengths > SHORTEST))
+        no_better = counts_log_likelihood(counts, lengths, model) < unrelated + 1e-9
+        saturated = no_better | (lengths == FURTHEST)
+        lengths[lengths <= SHORTEST] = 0
+        d[i, :i] = np.where(saturated, np.nan, lengths)
     return d + d.T
 
 
@@ -127,9 +131,8 @@ def alignment_scores(
     A gap scores only opposite a letter, and an ambiguous letter scores nothing opposite another letter.
     """
     require_types((alignment, Alignment))
-    table, shared = _compared(alignment)
-    same = _for_all_pairs(table * alignment.patterns.weights, table)
-    different = shared - same
+    different, shared = different_and_shared(alignment)
+    same = shared - different
     gaps = (alignment.codes == ord("-")).astype(float)
     lone_gaps = gaps @ (1 - gaps).T
     return match * same + mismatch * different + gap * (lone_gaps + lone_gaps.T)
@@ -143,7 +146,7 @@ def _require_dna(alignment: Alignment, task: str) -> None:
 
 
 def _refuse_pairs(alignment: Alignment, faulty: Array, fault: str) -> None:
-    if pairs := [
-        f'{alignment.names[i]}" and "{alignment.names[j]}' for i, j in np.argwhere(np.triu(faulty))
-    ]:
+    # `listed` adds the outer quotation marks.
+    pairs = [f'{alignment.names[i]}" and "{alignment.names[j]}' for i, j in np.argwhere(np.triu(faulty))]
+    if pairs:
         raise UndefinedDistanceError(f"{listed(pairs)} {fault}.")

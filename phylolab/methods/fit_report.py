@@ -23,23 +23,20 @@ class Fit:
 
     @classmethod
     def of(cls, tree: Tree, alignment: Alignment, model: Model, converged: bool = True) -> "Fit":
-        return cls(
-            tree,
-            model,
-            log_likelihood(tree, alignment, model),
-            converged,
-            *at_bounds(tree, Data.of(tree, alignment, model)),
-        )
+        at_zero, unbounded = at_bounds(tree, Data.of(tree, alignment, model))
+        return cls(tree, model, log_likelihood(tree, alignment, model), converged, at_zero, unbounded)
 
     @property
     def notes(self) -> list[str]:
         """Each way in which the fit fell short, or hit a bound."""
-        notes = ["NOT CONVERGED: the likelihood was still rising when the fit stopped."] * (
-            not self.converged
-        )
+        notes = []
+        if not self.converged:
+            notes.append("NOT CONVERGED: the likelihood was still rising when the fit stopped.")
         if self.at_zero:
             notes.append(f"At the lower bound, which stands for 0: {self._named(self.at_zero)}.")
-        return notes + [self.unbounded_note] * bool(self.unbounded)
+        if self.unbounded:
+            notes.append(self.unbounded_note)
+        return notes
 
     @property
     def unbounded_note(self) -> str:
@@ -49,12 +46,11 @@ class Fit:
         )
 
     def _named(self, branches: tuple[int, ...]) -> str:
-        names = [
-            " + ".join(self.tree.leaf_names[i] for i in self.tree.leaves_below(k)[:3])
-            + " + …" * (len(self.tree.leaves_below(k)) > 3)
-            for k in branches
-        ]
-        return f"the branch{'es' * (len(branches) > 1)} above {listed(names)}"
+        names = []
+        for k in branches:
+            below = [self.tree.leaf_names[i] for i in self.tree.leaves_below(k)]
+            names.append(" + ".join(below if len(below) <= 3 else [*below[:3], "…"]))
+        return f"the {'branch' if len(branches) == 1 else 'branches'} above {listed(names)}"
 
     def __repr__(self) -> str:
         return "\n".join([f"Log-likelihood {self.log_likelihood:.2f} under {self.model!r}", *self.notes])

@@ -17,9 +17,8 @@ def site_scores(tree: Tree, alignment: Alignment, costs: ArrayLike | None = None
     if costs is None:
         scores = fitch_sets(tree, leaves)[1].sum(axis=0)
     else:
-        scores = sankoff_table(tree, leaves, checked_costs(costs, alignment.alphabet))[tree.root].min(
-            axis=0
-        )
+        table = sankoff_table(tree, leaves, checked_costs(costs, alignment.alphabet))
+        scores = table[tree.root].min(axis=0)
     return scores[alignment.patterns.of_site]
 
 
@@ -35,9 +34,6 @@ def parsimony_score(tree: Tree, alignment: Alignment, costs: ArrayLike | None = 
 
 def informative_sites(alignment: Alignment) -> list[int]:
     """Return the sites, counted from 1, at which at least two states each occur at least twice."""
-    table, _, of_site = alignment.patterns
-    counts = (table * (table.sum(axis=1, keepdims=True) == 1)).sum(
-        axis=0
-    )  # ambiguous symbols do not count
+    counts = alignment.patterns.certain.sum(axis=0)
     informative = (counts >= 2).sum(axis=0) >= 2
-    return (informative[of_site].nonzero()[0] + 1).tolist()
+    return (informative[alignment.patterns.of_site].nonzero()[0] + 1).tolist()

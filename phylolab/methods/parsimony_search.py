@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.alignment import Alignment
 from ..core.counting import count_in_words, count_trees
-from ..core.errors import PhyloError, listed, require_seed, require_types
+from ..core.errors import PhyloError, counted, listed, require_seed, require_types
 from ..core.links import Links, links_of, tree_of
 from ..core.progress import progress
 from ..core.splits import topology
@@ -37,12 +37,12 @@ class SearchResult:
         return iter(self.trees)
 
     def __repr__(self) -> str:
-        trees = f"{len(self.trees):,} tree{'s' * (len(self.trees) > 1)}"
+        trees = counted(len(self.trees), "tree")
         if self.exact:
             return f"Score {self.score:,}, on exactly {trees}. No tree scores less."
         return (
-            f"Score {self.score:,}, on {trees} that the search met. It may have missed others, as "
-            "good or better."
+            f"Score {self.score:,}, on {trees} that the search met. "
+            "It may have missed others, as good or better."
         )
 
 
@@ -59,7 +59,7 @@ def parsimony_search(
     ordered = alignment.subset(sorted(alignment.names))  # so that the input's order breaks no tie
     fitch = PackedFitch(ordered.patterns.table, ordered.patterns.weights)
     # An exact search needs a first bound, and nothing in its answer depends on the seed.
-    score, found = _heuristic(ordered, fitch, seed if method == "heuristic" else 0)
+    score, found = _heuristic(ordered, seed if method == "heuristic" else 0)
     if method != "heuristic":
         addition = Addition(fitch, hardest_first(fitch))
         complete = _exhaustive(addition) if method == "exhaustive" else _bounded(addition, score)
@@ -85,7 +85,7 @@ def _require_searchable(alignment: Alignment, method: str) -> None:
         )
 
 
-def _heuristic(alignment: Alignment, fitch: PackedFitch, seed: int | None) -> tuple[int, list[Links]]:
+def _heuristic(alignment: Alignment, seed: int | None) -> tuple[int, list[Links]]:
     table, weights, _ = alignment.patterns
     rounds = ratchet(links_of(starting_tree(alignment)), table, weights, np.random.default_rng(seed))
     with progress("Searching", counting="climbs") as report:
@@ -104,7 +104,9 @@ def _with_ties(found: list[Links], fitch: PackedFitch, names: Sequence[str]) -> 
     waiting = list(distinct.values())
     for links in waiting:
         for tied in (move.applied_to(links) for move in moves(links, fitch, NNI) if move.change == 0):
-            if distinct.setdefault(topology(tree_of(tied, names)), tied) is tied:
+            splits = topology(tree_of(tied, names))
+            if splits not in distinct:
+                distinct[splits] = tied
                 waiting.append(tied)
         if len(waiting) >= ENOUGH_TIES:
             break
@@ -123,11 +125,11 @@ def _exhaustive(addition: Addition) -> Iterator[Partial]:
 def _bounded(addition: Addition, bound: int) -> Iterator[Partial]:
     expected = expected_visits(addition, bound)
     if expected > MOST_VISITS:
+        roughly = count_in_words(int(float(f"{expected:.0e}")))  # to one digit
         raise PhyloError(
-            f"{addition.taxa} taxa have {count_in_words(count_trees(addition.taxa))} unrooted trees. On "
-            "these data, branch and bound would score about "
-            f"{count_in_words(int(float(f'{expected:.0e}')))} "
-            f'trees, and its limit is {MOST_VISITS:,}. Use method="heuristic", or fewer taxa.'
+            f"{addition.taxa} taxa have {count_in_words(count_trees(addition.taxa))} unrooted trees. "
+            f"On these data, branch and bound would score about {roughly} trees, "
+            f'and its limit is {MOST_VISITS:,}. Use method="heuristic", or fewer taxa.'
         )
     with progress("Branch and bound") as report:
         for number, (partial, _, cut) in enumerate(visits(addition, bound)):

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array, read_only
+from ..core.errors import counted
 from ..core.splits import Split, group_split, topology
 from ..core.tree import Tree
 from .consensus import consensus, split_frequencies
@@ -38,9 +39,8 @@ class Chain:
                 trees.append(step.state)
                 logs.append(step.log_posterior)
         # Most samples differ only in their lengths, so they can share one set of splits.
-        splits = {
-            shape: topology(tree) for shape, tree in {tree.children: tree for tree in trees}.items()
-        }
+        one_of_each = {tree.children: tree for tree in trees}
+        splits = {shape: topology(tree) for shape, tree in one_of_each.items()}
         return cls(
             tuple(trees),
             tuple(splits[tree.children] for tree in trees),
@@ -135,13 +135,14 @@ class Posterior:
     @property
     def problems(self) -> list[str]:
         """Each sign that the run has not converged."""
-        signs = {
-            f"R-hat is above {MOST_R_HAT}": not self.r_hat <= MOST_R_HAT,
-            f"the effective sample size is below {LEAST_ESS}": self.ess < LEAST_ESS,
-            f"chains differ on a group by over {MOST_DISAGREEMENT}": self.disagreement
-            > MOST_DISAGREEMENT,
-        }
-        return [sign for sign, seen in signs.items() if seen]
+        problems = []
+        if not self.r_hat <= MOST_R_HAT:  # it may be nan
+            problems.append(f"R-hat is above {MOST_R_HAT}")
+        if self.ess < LEAST_ESS:
+            problems.append(f"the effective sample size is below {LEAST_ESS}")
+        if self.disagreement > MOST_DISAGREEMENT:
+            problems.append(f"chains differ on a group by over {MOST_DISAGREEMENT}")
+        return problems
 
     @property
     def converged(self) -> bool:
@@ -155,7 +156,7 @@ class Posterior:
                 ["NOT CONVERGED. Run again with more steps, because:", *self.problems]
             )
         return (
-            f"{len(self.trees):,} trees from {len(self.chains)} chain{'s' * (len(self.chains) > 1)}, "
+            f"{len(self.trees):,} trees from {counted(len(self.chains), 'chain')}, "
             f"with mean total length {self.traces['tree length'].mean():.3f}\n"
             f"R-hat {self.r_hat:.3f}, effective sample size {self.ess:.0f}, "
             f"largest gap on a group {self.disagreement:.3f}\n{verdict}"

@@ -81,9 +81,8 @@ def log_likelihoods(counts: Array) -> Array:
     for _, k in itertools.product(range(SWEEPS), range(5)):
         blend = np.ones((3, 1, len(counts)))
         for other in np.delete(x, k, axis=0):
-            blend = (blend[:, :, None] * np.stack([1 - other, other], axis=1)[:, None]).reshape(
-                3, -1, len(counts)
-            )
+            shares = np.stack([1 - other, other], axis=1)
+            blend = (blend[:, :, None] * shares[:, None]).reshape(3, -1, len(counts))
         endless, none = np.split(ends[k].mT @ blend, 2, axis=1)
         rise = none - endless
         ratio = rise / (endless + x[k][:, None] * rise)

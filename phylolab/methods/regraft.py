@@ -65,9 +65,8 @@ def _log_likelihoods(
         outside[k] = beside(cut, k, above[cut.parents[k]], L, S)
         above[k] = S[k].T @ outside[k]
     lengths = np.array([cut.lengths[k] for k in offers])
-    from_above = model.transition_matrices((1 - fractions) * lengths).mT @ np.array(
-        [outside[k] for k in offers]
-    )
+    at_top = np.array([outside[k] for k in offers])
+    from_above = model.transition_matrices((1 - fractions) * lengths).mT @ at_top
     from_below = model.transition_matrices(fractions * lengths) @ L[offers]
     # What the rest of the tree says of the state at each point, and how well the subtree then fits.
     rest = np.concatenate([from_above * from_below, [above[joint] * L[joint]]])

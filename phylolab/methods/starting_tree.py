@@ -6,7 +6,7 @@ from ..core.alignment import Alignment
 from ..core.distance_matrix import DistanceMatrix
 from ..core.errors import PhyloError
 from ..core.tree import Tree
-from .distances import alignment_scores
+from .distances import different_and_shared
 from .neighbor_joining import neighbor_joining
 
 
@@ -19,7 +19,7 @@ def starting_tree(alignment: Alignment) -> Tree:
         raise PhyloError(
             f"A search needs at least three taxa, but the alignment has {len(alignment.names)}."
         )
-    differ, shared = alignment_scores(alignment, 0, 1, 0), alignment_scores(alignment, 1, 1, 0)
+    differ, shared = different_and_shared(alignment)
     apart = ~np.eye(len(shared), dtype=bool)
     average = differ.sum() / max(shared[apart].sum(), 1)
     p = np.where(shared, differ / np.maximum(shared, 1), average * apart)

@@ -10,7 +10,7 @@ from ..core.alignment import Alignment
 from ..core.alphabet import MORPHOLOGY
 from ..core.arrays import Array
 from ..core.errors import listed, require_types
-from .distances import alignment_scores
+from .distances import different_and_shared
 from .parsimony import informative_sites
 
 NEARLY_SATURATED = 0.85  # of the share of differences that unrelated sequences would have
@@ -44,32 +44,37 @@ class Survey:
             f"The furthest pair differs at {self.largest_difference:.0%} of its sites, and unrelated "
             f"sequences would at {self.chance_difference:.0%}.",
         ]
-        return facts[: 3 if self.alignment.alphabet == MORPHOLOGY else 4]
+        return facts[:-1] if self.alignment.alphabet == MORPHOLOGY else facts
 
     @property
     def warnings(self) -> list[str]:
         names = self.alignment.names
-        groups = "; ".join(listed(group, 3) for group in self.identical[:3]) + "; …" * (
-            len(self.identical) > 3
-        )
+        groups = "; ".join(listed(group, 3) for group in self.identical[:3])
+        if len(self.identical) > 3:
+            groups += "; …"
         usual = 1 - median(self.missing.values())
         sparse = [name for name in names if 1 - self.missing[name] < usual / 2]
         long = [name for name in names if 1 - self.missing[name] > 1.5 * usual]
         splits = len(names) - 3
-        signs = {
-            f"Identical sequences, which no method can tell apart: {groups}.": self.identical,
-            f"Under half the usual length, so hard to place: {listed(sparse)}.": sparse,
-            f"Far longer than the rest: {listed(long)}. Does it hold more than this gene?": long,
-            f"Unlike all the others: {listed(self.strangers)}. Another gene or strand?": self.strangers,
-            (
-                f"Saturated or nearly so, in {_pairs(self.saturated)}, so those distances are "
-                "unreliable."
-            ): self.saturated,
-            f"No site in common, so no distance, in {_pairs(self.apart)}.": self.apart,
-            f"Too few informative sites to support all {splits} inner branches.": self.informative_sites
-            < splits,
-        }
-        return [sign for sign, seen in signs.items() if seen]
+        warnings = []
+        if self.identical:
+            warnings.append(f"Identical sequences, which no method can tell apart: {groups}.")
+        if sparse:
+            warnings.append(f"Under half the usual length, so hard to place: {listed(sparse)}.")
+        if long:
+            warnings.append(
+                f"Far longer than the rest: {listed(long)}. Does it hold more than this gene?"
+            )
+        if self.strangers:
+            warnings.append(f"Unlike all the others: {listed(self.strangers)}. Another gene or strand?")
+        if self.saturated:
+            pairs = _pairs(self.saturated)
+            warnings.append(f"Saturated or nearly so, in {pairs}, so those distances are unreliable.")
+        if self.apart:
+            warnings.append(f"No site in common, so no distance, in {_pairs(self.apart)}.")
+        if self.informative_sites < splits:
+            warnings.append(f"Too few informative sites to support all {splits} inner branches.")
+        return warnings
 
     def __repr__(self) -> str:
         warnings = [f"Warning. {warning}" for warning in self.warnings]
@@ -95,32 +100,33 @@ def missing_cells(alignment: Alignment) -> Array:
 def survey(alignment: Alignment) -> Survey:
     """Report on gaps, identical sequences, saturation and informative sites."""
     require_types((alignment, Alignment))
-    names, missing, (table, weights, _) = alignment.names, missing_cells(alignment), alignment.patterns
+    names, missing = alignment.names, missing_cells(alignment)
+    table, weights, _ = alignment.patterns
     groups: dict[str, tuple[str, ...]] = {}
     for name, sequence in zip(names, alignment.sequences, strict=True):
         groups[sequence] = (*groups.get(sequence, ()), name)
-    shared = alignment_scores(alignment, 1, 1, 0)
-    p = alignment_scores(alignment, 0, 1, 0) / np.maximum(shared, 1)
+    different, shared = different_and_shared(alignment)
+    p = different / np.maximum(shared, 1)
     chance = 1 - float(alignment.frequencies @ alignment.frequencies)
 
     nearest = np.where((shared > 0) & ~np.eye(len(p), dtype=bool), p, 1).min(axis=1)
-    strange = (nearest > max(STRANGE * chance, 1.5 * float(np.median(nearest)))) & (
-        shared.sum(axis=1) > shared.diagonal()
-    )
+    has_company = shared.sum(axis=1) > shared.diagonal()
+    strange = has_company & (nearest > max(STRANGE * chance, 1.5 * float(np.median(nearest))))
+    molecular = alignment.alphabet != MORPHOLOGY  # traits have no level of chance to compare with
 
     def pairs(marked: Array) -> list[Pair]:
         return [(names[i], names[j]) for i, j in np.argwhere(np.triu(marked, 1)).tolist()]
 
     return Survey(
         alignment,
-        dict(zip(names, missing.mean(axis=1).tolist(), strict=True)),
-        int((missing.mean(axis=0) > 0.5).sum()),
-        int(table.all(axis=0).any(axis=0) @ weights),
-        len(informative_sites(alignment)),
-        [group for group in groups.values() if len(group) > 1],
-        float(p.max()),
-        chance,
-        pairs((p >= NEARLY_SATURATED * chance) & (alignment.alphabet != MORPHOLOGY)),
-        [names[i] for i in np.flatnonzero(strange & (alignment.alphabet != MORPHOLOGY))],
-        pairs(shared == 0),
+        missing=dict(zip(names, missing.mean(axis=1).tolist(), strict=True)),
+        gappy_sites=int((missing.mean(axis=0) > 0.5).sum()),
+        constant_sites=int(table.all(axis=0).any(axis=0) @ weights),
+        informative_sites=len(informative_sites(alignment)),
+        identical=[group for group in groups.values() if len(group) > 1],
+        largest_difference=float(p.max()),
+        chance_difference=chance,
+        saturated=pairs(p >= NEARLY_SATURATED * chance) if molecular else [],
+        strangers=[names[i] for i in np.flatnonzero(strange)] if molecular else [],
+        apart=pairs(shared == 0),
     )
