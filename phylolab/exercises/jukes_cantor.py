@@ -116,6 +116,52 @@ share_of_transitions = Calculation(
 )
 
 
+def _kimura(p_ts: float, p_tv: float) -> float:
+    return -math.log(1 - 2 * p_ts - p_tv) / 2 - math.log(1 - 2 * p_tv) / 4
+
+
+kimura_distance = Calculation(
+    title="a K80 distance",
+    prompt="""
+        Two sequences of 300 sites differ by a transition at 96 sites, and by a transversion at 24.
+        What is their K80 distance, in substitutions per site? Give three significant digits.
+    """,
+    hints=[
+        r"$p_\text{ts}$ and $p_\text{tv}$ are shares of all 300 sites.",
+        r"Find $y = 1 - 2p_\text{ts} - p_\text{tv}$ and $x = 1 - 2p_\text{tv}$. Then take their logs.",
+    ],
+    solution=r"""
+        $p_\text{ts} = 0.32$ and $p_\text{tv} = 0.08$, so $y = 1 - 0.64 - 0.08 = 0.28$ and
+        $x = 1 - 0.16 = 0.84$. Then
+        $\hat d = -\tfrac12 \ln 0.28 - \tfrac14 \ln 0.84 = 0.6365 + 0.0436 = \mathbf{0.680}$.
+    """,
+    answer=_kimura(0.32, 0.08),
+    praise="JC69 gives only 0.572. When most changes are transitions, more of them undo each other.",
+    mistakes=[
+        Mistake(0.4, "That is p, the share of sites that differ. Now correct it for multiple hits."),
+        Mistake(
+            -0.75 * math.log(1 - 1.6 / 3),
+            "That is the JC69 distance, which pools the two kinds of difference. Keep them apart.",
+        ),
+        Mistake(_kimura(0.08, 0.32), "You swapped the transitions and the transversions."),
+        Mistake(
+            -math.log(0.28) / 4 - math.log(0.84) / 2,
+            "You swapped the ½ and the ¼. The ½ goes with the log that has the transitions in it.",
+        ),
+        Mistake(-math.log(0.28) / 2, "That is the first term alone. Add −¼ ln(1 − 2 × 0.08)."),
+        Mistake(
+            -math.log(0.36) / 2 - math.log(0.84) / 4,
+            "The transversions appear in both logs. The first is of 1 − 2 × 0.32 − 0.08.",
+        ),
+        Mistake(
+            _kimura(0.32, 0.08) / math.log(10),
+            "You took logs to base 10. The formula needs the natural log.",
+        ),
+        Mistake(300 * _kimura(0.32, 0.08), "That is for all 300 sites. A distance is for one site."),
+    ],
+)
+
+
 def jc_distance(p: float) -> float:
     if p >= 3 / 4:
         return math.inf

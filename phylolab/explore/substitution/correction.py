@@ -98,7 +98,8 @@ class Correction(Scene):
         self, picture: Picture, box: Box, d: float, sites: int, estimates: tuple[float, float]
     ) -> None:
         both = 0, LONGEST
-        axes = Axes(picture, box, both, both, "true length d", "Where 95% of estimates fall", margin=30)
+        title = "Estimated length (95% fall in the band)"
+        axes = Axes(picture, box, both, both, "true length d", title, margin=30)
         axes.area(LENGTHS, *_fan(sites), "blue-soft")
         axes.curve(both, both, "blue")
         axes.curve(LENGTHS, _expected(LENGTHS), "green", "9 5")

@@ -46,7 +46,8 @@ class Probabilities(Scene):
     def curves(
         self, axes: Axes, xs: Array, S: Array, cells: list[tuple[int, int]], now: float, here: Array
     ) -> None:
-        axes.level(0.25)
+        if S[-1][SAME] < 0.5:  # the limit is marked only once the curves are heading for it
+            axes.level(0.25)
         axes.upright(now)
         for (a, b), style in zip(cells, SERIES, strict=False):
             axes.curve(xs, S[:, a, b], *style)
