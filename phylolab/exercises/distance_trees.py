@@ -24,7 +24,7 @@ upgma_by_hand = Calculation(
         cluster of three is (2 × 14 + 1 × 20) / 3 = 16 from S, so the root is at 8: **[2, 4.5, 8]**.
     """,
     answer=[2, 4.5, 8],
-    praise="The 16 is also the plain average of 13, 15 and 20.",
+    praise="The root's 8 is half of 16, the plain average of S's distances: 13, 15 and 20.",
     mistakes=[
         Mistake(
             [2, 4.5, 8.5],
@@ -96,17 +96,19 @@ which_neighbours = TreeBuilding(
 one_join = Calculation(
     title="one round of neighbor joining",
     prompt=(
-        "From the same matrix, find the remoteness $r$ of W, the adjusted distance $D$ between W and Y, "
-        "and the length of the branch from W to the node that joins it to Y. Give the three as a list."
-        + _QUARTET
+        "Run the first round of neighbor joining on the same matrix. When two pairs tie, join the one "
+        "with W in it. Give a list of three numbers: the remoteness $r$ of W, the least adjusted "
+        "distance $D$, and the length of the branch from W to the new node." + _QUARTET
     ),
     hints=[
         "There are four nodes, so divide each row's sum by 2.",
-        "$r_W = 12$ and $r_Y = 20$. The branch is $(d_{WY} + r_W - r_Y) / 2$.",
+        "Find $D$ from W to each of the others. If $j$ has the least, "
+        "W's branch is $(d_{Wj} + r_W - r_j) / 2$.",
     ],
     solution="""
-        $r_W = (5 + 10 + 9) / 2 = 12$ and $r_Y = (10 + 13 + 17) / 2 = 20$. So
-        $D = 10 - 12 - 20 = -22$, and the branch is $(10 + 12 - 20) / 2 = 1$: **[12, −22, 1]**.
+        $r_W = (5 + 10 + 9) / 2 = 12$, and X, Y and Z have 13, 20 and 17. From W, $D$ is −20 to X,
+        $10 - 12 - 20 = -22$ to Y, and −20 to Z. So W joins Y, and its branch is
+        $(10 + 12 - 20) / 2 = 1$: **[12, −22, 1]**.
     """,
     answer=[12, -22, 1],
     praise="The closest pair, W and X, has only D = −20.",
@@ -115,6 +117,7 @@ one_join = Calculation(
             [8, -34 / 3, 7 / 3],
             "You divided by 3, as for an average. The divisor is the number of nodes less 2.",
         ),
+        Mistake([12, -20, 2], "You joined the closest pair. Another pair has a more negative D."),
         Mistake([12, -22, 9], "That is Y's branch. W is the less remote, so it gets the shorter one."),
         Mistake(
             [12, -22, 5], "You split the distance equally, as UPGMA does. The difference in r tilts it."

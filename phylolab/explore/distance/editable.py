@@ -30,7 +30,7 @@ def _decimal_places(largest: float) -> int:
 
 
 class OnMatrix(Scene):
-    hint = "Click a distance between two taxa, and then change it with the slider or its box."
+    hint = "Click a distance between two taxa, and the slider will change it."
     actions = MappingProxyType({"restore": "Restore the matrix"})
 
     def __init__(self, matrix: DistanceMatrix, least: int, most: int) -> None:

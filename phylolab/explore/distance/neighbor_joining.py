@@ -27,10 +27,7 @@ def neighbor_joining(matrix: DistanceMatrix | None = None, **settings: Any) -> E
 
 class NeighborJoining(OnMatrix):
     title = "Neighbor joining"
-    hint = (
-        "Guess the next join by clicking a ? on the right. "
-        "To edit, click a distance on the left and use the slider."
-    )
+    hint = "Click a ? on the right to guess, or a distance on the left to edit it."
     clicked = MappingProxyType({"guess": None})  # the round, and the two nodes
 
     def steps(self, state: State) -> int:
@@ -57,11 +54,13 @@ class NeighborJoining(OnMatrix):
         join = rounds[done]
         last = done == len(rounds) - 1
         picture = Picture(24 + 24 * (self.n + 1), 196)
-        self.tables(picture, picture.bands[0], state, join)
+        distances, adjusted = picture.bands[0].columns(1.08, 1, gap=10)
+        self.tables(picture, distances, adjusted, state, join)
         left, right = picture.bands[1].columns(1, 1, gap=16)
         fresh = phase == JOINED or last
         self.star(picture, left, rounds, done + 1 if fresh else done, fresh)
         if last:
+            self.to_scale(picture, adjusted, rounds)
             lines, caption = self.finish(join)
         elif phase == LOOK:
             lines, caption = self.look(rounds[:done])
@@ -77,7 +76,7 @@ class NeighborJoining(OnMatrix):
         ]
         return Frame(picture, caption, "the branches are " + ", ".join(lengths))
 
-    def tables(self, picture: Picture, box: Box, state: State, join: Join) -> None:
+    def tables(self, picture: Picture, left: Box, right: Box, state: State, join: Join) -> None:
         done, phase = divmod(state.step, len(PHASES))
         size = len(join.nodes)
         guess = self.guessed(state, join) if phase == CORRECTED else []
@@ -89,7 +88,6 @@ class NeighborJoining(OnMatrix):
             linked = [(0, column) for column in range(size + 1)]
         else:
             linked = [(i, j), (i, size), (j, size)]
-        left, right = box.columns(1.08, 1, gap=10)
         cell = self.grid(
             picture,
             titled(picture, left, "Distances d, and remoteness r" if size > 3 else "Distances d"),
@@ -118,12 +116,25 @@ class NeighborJoining(OnMatrix):
     def guessing(self, a: int, b: int) -> tuple[Target, str]:
         return ("guess", MOST_NODES * a + b), f"Join {self.labels[a]} and {self.labels[b]}"
 
+    def tree(self, rounds: list[Join]) -> Tree:
+        children = (*[()] * self.n, *(tuple(join.branches) for join in rounds))
+        found = {k: length for join in rounds for k, length in join.branches.items()}
+        lengths = tuple(found.get(k, 0.0) for k in range(len(children)))
+        return Tree(tuple(self.labels[: self.n]), children, lengths, (None,) * len(children))
+
+    def to_scale(self, picture: Picture, box: Box, rounds: list[Join]) -> None:
+        box = titled(picture, box, "The finished tree, to scale")
+        if any(self.negatives(join) for join in rounds):
+            picture.text((box.x, box.y + 12), "A negative branch cannot be drawn to scale.", "muted")
+            return
+        view = UnrootedView(picture, self.tree(rounds), box, to_scale=True, node_size=(0, 0))
+        view.branches()
+        view.leaves()
+
     def star(self, picture: Picture, box: Box, rounds: list[Join], made: int, fresh: bool) -> None:
         """Draw the finished tree, with the nodes that are not yet made drawn in to its centre."""
-        children = (*[()] * self.n, *(tuple(join.branches) for join in rounds))
+        tree = self.tree(rounds)
         lengths = {k: length for join in rounds[:made] for k, length in join.branches.items()}
-        nodes = len(children)
-        tree = Tree(tuple(self.labels[: self.n]), children, (1.0,) * nodes, (None,) * nodes)
         view = UnrootedView(picture, tree, box, node_size=(0, 0), leaf_width=2)
         view.leaves()
         if waiting := view.points[self.n + made :]:

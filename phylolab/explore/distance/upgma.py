@@ -49,9 +49,12 @@ class Upgma(OnMatrix):
         others = [row for row in range(len(merge.nodes)) if row not in (i, j)]
         other = others[known - 1] if known > 0 else None
 
-        picture = Picture(24 + 25 * (self.n + 1), 22 * self.n + 26, 36)
-        left, right = picture.bands[0].columns(1, 1, gap=16)
-        box = titled(picture, left, f"Distances between {len(merge.nodes)} clusters")
+        table_height = 24 + 25 * (self.n + 1)
+        picture = Picture(2 * table_height - 19, 36)  # the second table is a row shorter
+        left, right = picture.bands[0].columns(1, 1.1, gap=16)
+        before = left._replace(height=table_height)
+        after = before._replace(y=before.bottom + 6)
+        box = titled(picture, before, f"Distances between {len(merge.nodes)} clusters")
         cell = self.grid(
             picture,
             box,
@@ -63,10 +66,10 @@ class Upgma(OnMatrix):
         )
         self.underline(picture, state, merge.nodes, cell)
         if known >= 0 and others:
-            box = titled(picture, right, "After the merge")
+            box = titled(picture, after, "After the merge")
             self.shrunk(picture, box, merge, k, others[known:], other)
         made = rounds[: done + 1] if known >= 0 else []
-        self.dendrogram(picture, picture.bands[1], made, members, heights)
+        self.dendrogram(picture, titled(picture, right, "The tree so far"), made, members, heights)
 
         if known < 0:
             line, caption = self.start()
@@ -74,7 +77,7 @@ class Upgma(OnMatrix):
             line, caption = self.merging(merge, k, members)
         else:
             line, caption = self.averaging(merge, k, members, other)
-        working(picture, picture.bands[2], line)
+        working(picture, picture.bands[1], line)
         summary = "merges at heights " + ", ".join(f"{height:.4g}" for height in heights[self.n :])
         return Frame(picture, caption, summary)
 
@@ -100,12 +103,13 @@ class Upgma(OnMatrix):
         members: list[list[int]],
         heights: list[float],
     ) -> None:
-        area = box.inset(70, 0, 110, 26)
+        area = box.inset(20, 0, 86, 26)
         top = heights[-1] or 1
         xs = [area.right - area.width * height / top for height in heights]
-        ys = [area.y + 22 * (members[-1].index(leaf) + 0.5) for leaf in range(self.n)]
+        rows = area.equal_rows(self.n)
+        ys = [rows[members[-1].index(leaf)].centre[1] for leaf in range(self.n)]
         picture.line([(area.x, area.bottom + 2), (area.right, area.bottom + 2)], "rule", 1.5)
-        tick = round_step(top / 8)
+        tick = round_step(top / 6)
         for count in range(int(top / tick + 1e-9) + 1):
             x = area.right - area.width * count * tick / top
             picture.line([(x, area.y), (x, area.bottom + 6)], "panel", 1.5)

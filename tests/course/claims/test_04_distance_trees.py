@@ -23,22 +23,35 @@ def test_distances_and_the_clock():
         0,
     ]
     assert "NJ right" in summary(explore.clock(), speed=5)
-    assert "pairs A with C" in explore.four_point().frame.caption
     assert numbers(explore.upgma()) == [1, 3, 5, 6]
     assert "three-point condition fails" in words(explore.clock(speed=1.1))
     assert "four-point condition holds" in words(explore.clock(speed=5))
-    assert "negative branch" in explore.four_point(from_pairs("ABCD", [3, 1, 6, 6, 5, 9])).frame.caption
-    assert "no tree has" in explore.four_point(distance=0.4).frame.caption
+
+
+def test_the_four_point_sums_keep_their_places_and_the_answer_comes_last():
+    explorer = explore.four_point()
+    assert "A with C" not in words(explorer)
+    explorer.set(step=-1)
+    assert "pairs A with C" in words(explorer) and "A 0.1,  B 0.1,  C 0.4,  D 0.4" in words(explorer)
+    for distance in (0.05, 0.4):
+        explorer.set(distance=distance)
+        text = words(explorer)
+        assert "no tree has" in text
+        assert text.index("d(A, B) +") < text.index("d(A, C) +") < text.index("d(A, D) +")
+    short_cut = from_pairs("ABCD", [3, 1, 6, 6, 5, 9])
+    assert "negative branch" in explore.four_point(short_cut, step=-1).frame.caption
 
 
 def test_neighbor_joining_on_paper_with_guesses_ties_and_negative_lengths():
-    explorer = explore.neighbor_joining()
+    animals = from_pairs(["Ant", "Crab", "Bee", "Dog", "Elk"], [8, 11, 15, 17, 17, 9, 11, 24, 26, 12])
+    explorer = explore.neighbor_joining(animals)
     first = next(joins(explorer.scene.matrix(explorer.state)))
     assert first.r.tolist() == [17, 26, 15, 20, 22] and first.D[0, 1:3].tolist() == [-32, -24]
-    explorer.click("guess", 2)
+    explorer.click("guess", 1)  # Ant and Crab
     assert explorer.frame.caption.startswith("Not that pair, although it is the closest.")
-    explorer.click("guess", 1)
+    explorer.click("guess", 2)  # Ant and Bee
     assert explorer.frame.caption.startswith("Right.")
+    explorer.click("cell", 2)
     explorer.set(distance=5, step=3)
     assert "Ant −2," in explorer.frame.summary and "Ant is negative" in explorer.frame.caption
     explorer.click("restore", 0)
