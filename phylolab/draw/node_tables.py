@@ -8,15 +8,33 @@ from .tables import LINE, table, write
 from .text import SMALL, Text
 from .trees import TreeView
 
-VECTOR_SIZE: Point = (90, 100)
+VECTOR_SIZE: Point = (90, 78)
 LEAF_VECTOR_WIDTH = 132
 SET_SIZE: Point = (76, 28)
 
 Cells = Collection[tuple[int, int]]  # each is a node and a base
 
 
+class VectorView(TreeView):
+    """A tree with a card before each fork, so that no branch seems to leave one row of a card."""
+
+    def fork(self, k: int) -> Point:
+        x, y = self.points[k]
+        return x + self.node_size[0] / 2 + 12, y
+
+    def path(self, k: int) -> list[Point]:
+        (x0, y0), (x, y) = self.fork(self.tree.parents[k]), self.points[k]
+        return [(x0, y0), (x0, y), (x, y)]
+
+    def middle(self, k: int) -> tuple[Point, float]:
+        _, (x0, _), (x, y) = self.path(k)
+        if k in self.tree.inner_nodes:
+            x -= self.node_size[0] / 2
+        return ((x0 + x) / 2, y), x - x0
+
+
 def vectors(
-    view: TreeView, cells: Sequence[Sequence[str]], active: Cells = (), linked: Cells = ()
+    view: VectorView, cells: Sequence[Sequence[str]], active: Cells = (), linked: Cells = ()
 ) -> None:
     """Draw cells[k][a] at each node k: down a card at an inner node, and along a strip at a leaf."""
     for k in view.tree.leaves:
@@ -37,13 +55,14 @@ def _leaf_strip(view: TreeView, k: int, values: Sequence[str], active: Cells, li
         picture.text(slot.centre, values[a], anchor="middle", size=SMALL, bold=(k, a) in active)
 
 
-def _inner_card(view: TreeView, k: int, values: Sequence[str], active: Cells, linked: Cells) -> None:
+def _inner_card(view: VectorView, k: int, values: Sequence[str], active: Cells, linked: Cells) -> None:
     picture = view.picture
     card = Box.around(view.points[k], *VECTOR_SIZE)
     with picture.clickable(("node", k), f"Node {k}: show how it is computed"):
         picture.rect(card, "paper", "muted", 1.2)
-        picture.text((view.points[k][0], card.y + 11), f"node {k}", "muted", "middle", SMALL)
-        for a, (slot, base) in enumerate(zip(card.inset(2, 21, 2, 2).equal_rows(4), BASES, strict=True)):
+        picture.dot(view.fork(k), 11, "panel", "muted")
+        picture.text(view.fork(k), str(k), anchor="middle", size=SMALL, bold=True)
+        for a, (slot, base) in enumerate(zip(card.inset(2, 2, 2, 2).equal_rows(4), BASES, strict=True)):
             x, y = slot.centre
             _highlight(picture, slot, (k, a) in active, (k, a) in linked)
             picture.chip((slot.x + 11, y), base, 17)

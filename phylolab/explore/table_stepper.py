@@ -58,13 +58,14 @@ class TableStepper(SiteOnTree):
 
     def picture(self, state: State, tree: Tree, table: Array, step: Working) -> tuple[Picture, TreeView]:
         most_children = max(map(len, tree.children))
-        picture = Picture(52 * tree.n_leaves + 10, node_tables.recurrence_height(most_children))
-        view = TreeView(
+        picture = Picture(45 * tree.n_leaves + 6, node_tables.recurrence_height(most_children))
+        view = node_tables.VectorView(
             picture,
             tree,
-            picture.bands[0].inset(top=8),
+            picture.bands[0].inset(top=6),
             node_size=node_tables.VECTOR_SIZE,
             leaf_width=node_tables.LEAF_VECTOR_WIDTH,
+            name_room=130 if layout.levels(tree)[-1] < MOST_LEVELS else 80,
         )
         view.branches(step.branches, click=self.branch_click)
         view.leaves(self.symbols(state), click="change its base")

@@ -68,7 +68,8 @@ const CONTROLS = {
       bases.map((to) => numberBox(`Cost from ${from} to ${to}`, () => send({ name, value: read() }))),
     );
     const chip = (base) => make("b", { style: `background: var(--pl-${base})` }, base);
-    const cells = [make("span", {}, label), ...bases.map(chip), ...bases.flatMap((a, i) => [chip(a), ...boxes[i]])];
+    const heading = [make("span", {}, label), make("span", {}, "to b"), ...bases.map(chip)];
+    const cells = [...heading, make("span", { className: "pl-from" }, "from a"), ...bases.flatMap((a, i) => [chip(a), ...boxes[i]])];
     const element = make("div", { className: "pl-matrix", role: "group", ariaLabel: label }, ...cells);
     return [element, ({ value }) => boxes.forEach((row, a) => row.forEach((box, b) => box.show(value[a][b])))];
   },
