@@ -62,6 +62,11 @@ sankoff_by_hand = Calculation(
             [3.5, 5, 3.5, 6],
             "You made the first child hold the parent's base. It may hold any: take the least.",
         ),
+        Mistake(
+            [3.5, 1, 3.5, 2],
+            "You took the first child's least entry, 1, for every base. "
+            "Add the cost c(a, b) of its branch before you take the least.",
+        ),
         Mistake([2, 2, 2, 3], "You charged 1 for every change, but a transversion costs 2.5."),
         Mistake([1, 0, 1, 1], "You took the cheaper child. Both must be explained, so add them."),
         Mistake(
@@ -143,9 +148,9 @@ def _faulty_fitch(
 write_fitch = Coding(
     title="Fitch, in code",
     prompt="""
-        Write `fitch(tree)`, which returns the root's set and the score. Here a tree is either one
-        base, such as `"A"`, or a pair of trees, such as `(("A", "C"), "A")`. For that one, return
-        `({"A"}, 1)`.
+        Write `fitch(tree)`, which returns a pair: (set, score). The set is the root's. Here a tree is
+        either one base, such as `"A"`, or a pair of trees, such as `(("A", "C"), "A")`. For that one,
+        return `({"A"}, 1)`.
 
         The easy way is *recursion*: let `fitch` call itself on each half of the pair, and trust it to
         return that half's set and score. Then combine the two.

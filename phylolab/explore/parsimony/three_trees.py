@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.alignment import Alignment
 from ...core.arrays import Array
-from ...core.errors import PhyloError
+from ...core.errors import PhyloError, counted
 from ...datasets import load
 from ...draw.picture import Box, Picture
 from ...draw.tables import literal, table
@@ -92,7 +92,8 @@ class ThreeTrees(Scene):
                 view = self.tree(picture, panel, i, title, [chr(code) for code in codes[:, site]])
                 history = next(tracebacks(self.trees[i], tables[i, :, :, site], costs))
                 view.changes({k: "ACGT"[a] for k, a in enumerate(history)}, labelled=False)
-        summary = f"after {scores.shape[1]} sites the totals are " + ", ".join(f"{t:g}" for t in totals)
+        listed = ", ".join(f"{total:g}" for total in totals)
+        summary = f"after {counted(scores.shape[1], 'site')} the totals are {listed}"
         return Frame(picture, self.caption(scores, site), summary)
 
     def tree(

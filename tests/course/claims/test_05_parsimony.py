@@ -24,3 +24,11 @@ def test_the_best_tree_the_ties_and_the_long_branches():
     assert pl.topology(
         min(all_topologies("WXYZ"), key=lambda t: pl.parsimony_score(t, data))
     ) == pl.topology(truth)
+
+
+def test_no_branch_parts_the_two_bases_of_site_4():
+    tree = pl.Tree.from_newick("(((Ant,Bee),Crab),(Dog,Elk));")
+    assert [row[3] for row in pl.datasets.load("five_sequences").sequences] == list("GAGAG")
+    assert not {frozenset(["Bee", "Dog"]), frozenset(["Ant", "Crab", "Elk"])} & set(pl.clades(tree))
+    assert (list(tree.inner_nodes), tree.root) == ([5, 6, 7, 8], 8)
+    assert explore.three_trees(step=1).frame.summary.startswith("after 1 site the")
