@@ -44,7 +44,7 @@ def tree_picture(tree: Tree) -> Picture:
     )
     view.branches()
     view.leaves()
-    view.supports()
+    view.supports(percent=all(support is None or support <= 1 for support in tree.support))
     if to_scale:
         view.scale_bar(footer.centre[1])
     note = "rooted" if tree.is_rooted else "unrooted: the left end is not an ancestor"

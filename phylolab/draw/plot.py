@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import io
+import math
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ..core.tree import Tree
 from . import layout
@@ -14,6 +17,7 @@ from .text import width
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+SUPPORT_WIDTH = 32  # in points, for 100% and a margin
 BESIDE: dict[str, Any] = {
     "xytext": (4, 0),
     "textcoords": "offset points",
@@ -44,18 +48,56 @@ def tree(
         label = ax.annotate(name, points[k], **BESIDE)
         if k in marked:
             label.set(weight="bold", color="black", bbox={"color": "gold", "pad": 0})
+    _frame(ax, tree, points)
     if support:
         _write_supports(ax, tree, points)
-    _frame(ax, tree, points)
     return ax
 
 
 def _write_supports(ax: Axes, tree: Tree, points: list[layout.Point]) -> None:
-    paper = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0}
-    for k, place in layout.support_places(tree, points).items():
-        if (share := tree.support[k]) is not None:
-            label = ax.annotate(f"{share:.2f}" if share <= 1 else f"{share:g}", place, **BESIDE)
-            label.set(size="small", color=COLOURS["blue"][0], bbox=paper)
+    # The layout is not settled yet, so allow for the names taking their room from the axes.
+    room = max(ax.bbox.width * 72 / ax.figure.dpi - _name_width(tree), SUPPORT_WIDTH)
+    left, right = ax.get_xlim()
+    texts = support_texts(tree)
+    for k, row in support_rows(tree, points, (right - left) * SUPPORT_WIDTH / room).items():
+        ax.annotate(texts[k], (points[k][0], row), size="small", color=COLOURS["blue"][0], **BESIDE)
+
+
+def support_texts(tree: Tree) -> dict[int, str]:
+    """Return each support as a percentage. A file's numbers that are not shares stay as they are."""
+    known = {k: value for k, value in enumerate(tree.support) if value is not None}
+    shares = all(value <= 1 for value in known.values())
+    return {k: f"{value:.0%}" if shares else f"{value:g}" for k, value in known.items()}
+
+
+def support_rows(tree: Tree, points: list[layout.Point], reach: float) -> dict[int, float]:
+    """Return the row for each support, which goes inside its fork and is `reach` wide.
+
+    It is level with its node if nothing is in the way. Otherwise it slides towards the space
+    between the two groups that the fork parts, which no branch can enter.
+    """
+    last_row = [y for _, y in points]
+    for k in tree.inner_nodes:
+        last_row[k] = last_row[tree.children[k][-1]]
+    lines = []  # the left, right, top and bottom of each
+    for k in tree.branches:
+        (x0, _), (x, y) = points[tree.parents[k]], points[k]
+        end = math.inf if k in tree.leaves else max(x0, x)  # a leaf's name runs on
+        lines.append((min(x0, x), end, y, y))
+        if k in tree.inner_nodes:
+            lines.append((x, x, points[tree.children[k][0]][1], points[tree.children[k][-1]][1]))
+    left, right, top, bottom = np.array(lines).reshape(-1, 4).T
+
+    rows = {}
+    for k in tree.inner_nodes:
+        if tree.support[k] is not None:
+            x, y = points[k]
+            space = last_row[tree.children[k][0]] + 0.5
+            ahead = (right > x) & (left < x + reach)
+            tried = np.linspace(y, space, 9)
+            blocked = (top[ahead, None] - 0.49 < tried) & (tried < bottom[ahead, None] + 0.49)
+            rows[k] = float(next(iter(tried[~blocked.any(axis=0)]), space))
+    return rows
 
 
 def _frame(ax: Axes, tree: Tree, points: list[layout.Point]) -> None:
@@ -72,9 +114,13 @@ def _frame(ax: Axes, tree: Tree, points: list[layout.Point]) -> None:
         ax.spines["bottom"].set_visible(False)
 
 
+def _name_width(shown: Tree) -> float:
+    return max(width(name, 11) for name in shown.leaf_names)
+
+
 def _size(shown: Tree) -> tuple[float, float]:
     """Return inches that leave every name a line of its own, and the branches room beside the names."""
-    names = max(width(name, 11) for name in shown.leaf_names) / 72
+    names = _name_width(shown) / 72
     return min(max(8, 5.5 + names), 60), min(1.2 + 0.28 * shown.n_leaves, 200)
 
 

@@ -1,9 +1,12 @@
 import io
+import itertools
 from xml.etree import ElementTree
 
 import matplotlib.pyplot as plt
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
+from matplotlib.path import Path
 
 import phylolab as pl
 from phylolab.draw import notebook
@@ -90,3 +93,25 @@ def test_a_figure_highlights_the_named_leaves_and_can_hide_support():
     )
     with pytest.raises(pl.PhyloError, match='no leaf "E"'):
         pl.plot.tree(tree, highlight="E")
+
+
+@pytest.mark.parametrize("inches", [4, 8])
+@pytest.mark.parametrize("seed", range(6))
+def test_no_label_of_a_figure_touches_a_branch_or_another_label(seed, inches):
+    primates = pl.datasets.load("primates")
+    tree = pl.random_tree(primates.names, seed) if seed else pl.neighbor_joining(pl.distances(primates))
+    tree = pl.root_on(pl.with_support(tree, [tree]), "Lemur_catta")
+    figure = Figure((inches, 4.56), layout="constrained")
+    ax = pl.plot.tree(tree, figure.subplots())
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent().padded(-1) for text in ax.texts]
+    branches = [Path(ax.transData.transform(line)) for line in ax.collections[0].get_segments()]
+    assert len(boxes) >= 12 + 9
+    assert not any(line.intersects_bbox(box, filled=False) for line in branches for box in boxes)
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+
+
+def test_support_is_written_as_a_percentage():
+    tree = pl.Tree.from_newick("((A,B)0.86,C,D);")
+    assert pl.plot.tree(tree, Figure().subplots()).texts[-1].get_text() == "86%"
+    assert ">86%<" in notebook.tree_picture(tree).svg("")

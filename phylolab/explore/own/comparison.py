@@ -10,8 +10,9 @@ from ...core.splits import comparable, robinson_foulds, smaller_side, topology
 from ...core.tree import Tree
 from ...datasets import load
 from ...draw.picture import Box, Picture
+from ...draw.plot import support_rows, support_texts
 from ...draw.tables import titled
-from ...draw.text import in_words, shortened
+from ...draw.text import SMALL, in_words, shortened, width
 from ...draw.trees import TreeView, names_of
 from ...methods.distances import distances
 from ...methods.neighbor_joining import neighbor_joining
@@ -47,6 +48,22 @@ def laid_out_like(tree: Tree, order: list[str]) -> Tree:
     return in_order(Tree.assemble(tree.root, tree.children, names, tree.lengths, tree.support))
 
 
+def row_height(taxa: int) -> int:
+    """Return a height that leaves room for support between two names, if there are few taxa."""
+    return 32 if taxa <= 16 else 26 if taxa <= 30 else 20
+
+
+def write_supports(picture: Picture, view: TreeView) -> None:
+    """Write each support inside its fork, as a figure does, unless it would run into a name."""
+    tree, texts = view.tree, support_texts(view.tree)
+    names = [Box(x + 4, y - 8, 999, 16) for x, y in view.points[: tree.n_leaves]]
+    in_rows = [(x, (y - view.box.y) / view.row - 0.5) for x, y in view.points]
+    for k, row in support_rows(tree, in_rows, width("100%", SMALL) + 6).items():
+        x, y = view.points[k][0] + 4, view.box.y + (row + 0.5) * view.row
+        if not any(Box(x, y - 7, width(texts[k], SMALL), 14).meets(name) for name in names):
+            picture.text((x, y), texts[k], "blue", size=SMALL)
+
+
 class Comparison(Scene):
     title = "Trees side by side"
 
@@ -63,7 +80,7 @@ class Comparison(Scene):
     def draw(self, state: State) -> Frame:
         left = in_order(self.trees[state.left])
         right = laid_out_like(self.trees[state.right], names_of(left, left.root))
-        picture = Picture(24 + (26 if left.n_leaves <= 30 else 20) * left.n_leaves + 6)
+        picture = Picture(24 + row_height(left.n_leaves) * left.n_leaves + 6)
         left_box, right_box = picture.bands[0].columns(1, 1, gap=20)
         own = [
             self.tree(picture, left_box, state.left, left, right, state.to_scale),
@@ -93,6 +110,6 @@ class Comparison(Scene):
         body = titled(picture, box, title).inset(4, 6)
         view = TreeView(picture, tree, body, to_scale=to_scale, node_size=(0, 0), name_room=170)
         own = view.contrast(topology(other))
-        view.fitting_supports()
+        write_supports(picture, view)
         groups = [smaller_side(split, tree.leaf_names) for split in set(own.values())]
         return sorted(groups, key=lambda group: (len(group), group))
