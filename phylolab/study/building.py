@@ -172,10 +172,11 @@ def _by_likelihood(alignment: Alignment, model: Model, seed: int) -> Result:
     return Result(
         fit.tree,
         f"log-likelihood {fit.log_likelihood:.2f}",
-        "We searched for the maximum-likelihood tree by SPR and the ratchet, "
-        f"with gaps as missing data (seed {seed}). Its log-likelihood was {fit.log_likelihood:.2f}.",
+        "We searched for the maximum-likelihood tree from a neighbor-joining tree, by NNI, SPR and the "
+        f"ratchet, with gaps as missing data (seed {seed}). "
+        f"Its log-likelihood was {fit.log_likelihood:.2f}.",
         one_climb,
-        ", each searched by one SPR climb from its own neighbor-joining tree",
+        ", each searched by one climb (NNI, then SPR) from its own neighbor-joining tree",
         cautions=tuple(fit.notes),
     )
 
@@ -184,15 +185,15 @@ def _by_sampling(alignment: Alignment, model: Model, seed: int, steps: int | Non
     steps = steps or usual_steps(len(alignment.names))
     run = metropolis(alignment, model, steps, seed)
     checks = f"R-hat {run.r_hat:.2f}, effective sample size {run.ess:.0f}"
-    caution = f"NOT CONVERGED: {'; '.join(run.problems)}. Build it again with more steps."
+    caution = f"NOT CONVERGED: {'; '.join(run.problems)}. Build it again with more iterations."
     return Result(
         _with_mean_lengths(run.consensus(), run.trees),
         checks,
-        f"We ran two Metropolis chains of {steps:,} steps from random trees (seed {seed}), and "
-        "discarded the first quarter of each. The prior was uniform on topologies, with exponential "
-        f"branch lengths of mean 0.1. The chains {'passed' if run.converged else 'FAILED'} the "
-        f"convergence checks ({checks}). The tree is their majority-rule consensus, with mean branch "
-        "lengths.",
+        f"We ran two Metropolis chains of {steps:,} iterations from random trees (seed {seed}), "
+        "and discarded the first quarter of each. The prior was uniform on topologies, with "
+        f"exponential branch lengths of mean 0.1. The chains {'passed' if run.converged else 'FAILED'} "
+        f"the convergence checks ({checks}). The tree is their majority-rule consensus, with mean "
+        "branch lengths.",
         support="posterior probability" if run.converged else "posterior probability, NOT CONVERGED",
         how_supported="Support values are posterior probabilities.",
         cautions=() if run.converged else (caution,),

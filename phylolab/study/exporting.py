@@ -1,5 +1,6 @@
 """The files that a study hands over."""
 
+import itertools
 import os
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from ..files.matrices import matrix_text
 from ..files.sources import Place
 from .record import Record
 
+Content = str | bytes
+
 
 def figure(record: Record, method: str, tree: Tree, kind: str, dpi: int = 200) -> bytes:
     title = f"{method[0].upper()}{method[1:]} tree"
@@ -25,22 +28,32 @@ def figure(record: Record, method: str, tree: Tree, kind: str, dpi: int = 200) -
 
 
 def exports(
-    record: Record, method: str, tree: Tree, methods: str, script: str, name: Place
-) -> dict[Path, str | bytes]:
-    stem = os.fspath(name).strip()
-    if os.path.basename(stem) in ("", ".", ".."):
+    record: Record, method: str, tree: Tree, methods: str, script: str, name: Place, keep_both: bool
+) -> dict[Path, Content]:
+    """Return the files under their name or, to keep both, the first free one of name, name_2, …"""
+    given = os.path.expanduser(os.fspath(name).strip())
+    if os.path.basename(given) in ("", ".", ".."):
         raise PhyloError('Give the files a name, such as "my_tree".')
-    files: dict[Path, str | bytes] = {Path(f"{stem}.nwk"): tree.to_newick() + "\n"}
+    by_ending: dict[str, Content] = {".nwk": tree.to_newick() + "\n"}
     for kind in ("svg", "pdf", "png"):
-        files[Path(f"{stem}.{kind}")] = figure(record, method, tree, kind)
-    files[Path(f"{stem}_methods.txt")] = methods + "\n"
-    # Not just stem.py: a phylolab.py or random.py beside the notebook would break its imports.
-    files[Path(f"{stem}_script.py")] = script
+        by_ending[f".{kind}"] = figure(record, method, tree, kind)
+    by_ending["_methods.txt"] = methods + "\n"
+    # Not just .py: a phylolab.py or random.py beside the notebook would break its imports.
+    by_ending["_script.py"] = script
+
+    for stem in itertools.chain([given], (f"{given}_{n}" for n in itertools.count(2))):
+        files = {Path(stem + ending): content for ending, content in by_ending.items()}
+        files |= _data_files(record, method, stem)
+        if not keep_both or not any(map(os.path.lexists, files)):
+            break
+    return files
+
+
+def _data_files(record: Record, method: str, stem: str) -> dict[Path, str]:
     if isinstance(record.data, DistanceMatrix):
-        files[Path(f"{stem}_distances.csv")] = matrix_text(record.data)
-    else:
-        suffix = "nex" if record.alignment.alphabet.name == "morphological" else "fasta"
-        files |= alignment_files(record.alignment, Path(f"{stem}_alignment.{suffix}"))
+        return {Path(f"{stem}_distances.csv"): matrix_text(record.data)}
+    suffix = "nex" if record.alignment.alphabet.name == "morphological" else "fasta"
+    files = alignment_files(record.alignment, Path(f"{stem}_alignment.{suffix}"))
     if run := record.results[method].run:
         for number, chain in enumerate(run.chains, 1):
             files[Path(f"{stem}_chain{number}.log")] = log_text(chain)

@@ -21,9 +21,12 @@ from ..files.sources import Source, opened, path_of
 from ..methods.align import align, require_alignable, scoring_for, ungapped
 from ..methods.survey import missing_cells
 from ..methods.words import backwards, reverse_complement
+from .raw_primates import raw_primates
 from .record import Data, Record
 
 MOST_TAXA = 2000
+RAW = "raw_primates"
+EXAMPLES = (RAW, *SOURCES)
 
 
 def as_source(data: Source | Data) -> Source:
@@ -40,9 +43,8 @@ def as_source(data: Source | Data) -> Source:
 def loaded(source: Source, alphabet: str | None) -> Record:
     data: Data
     path = path_of(source)
-    if isinstance(source, str) and source in SOURCES and path and not path.is_file():
-        example = load(source)
-        data = Alignment.from_rows(example.names, example.sequences, alphabet)
+    if isinstance(source, str) and source in EXAMPLES and path and not path.is_file():
+        data = _example(source, alphabet)
         origin = f'the example "{source}"'
     else:
         data = _read(source, alphabet)
@@ -51,6 +53,13 @@ def loaded(source: Source, alphabet: str | None) -> Record:
     if not 3 <= len(record.names) <= MOST_TAXA:
         raise PhyloError(f"A study takes 3 to {MOST_TAXA:,} taxa, but this has {len(record.names):,}.")
     return record
+
+
+def _example(name: str, alphabet: str | None) -> Data:
+    if name == RAW:
+        return _read(as_source(raw_primates()), alphabet)
+    example = load(name)
+    return Alignment.from_rows(example.names, example.sequences, alphabet)
 
 
 def _read(source: Source, alphabet: str | None) -> Data:

@@ -142,7 +142,8 @@ class Study:
     ) -> None:
         """Build a tree by "NJ", "UPGMA", "parsimony", "likelihood" or "Bayesian".
 
-        `steps` is for each Bayesian chain. With corrected=False, distances are plain shares of sites.
+        `steps` is the number of iterations of each Bayesian chain. With corrected=False, distances
+        are plain shares of sites.
         """
         require_count(seed, "seed", 0)
         method = building.spelt(method)
@@ -214,12 +215,20 @@ class Study:
             return "The tree is rooted by the clock that UPGMA assumes."
         return "The tree is unrooted."
 
-    def export(self, method: str, name: Place, overwrite: bool = False) -> list[Path]:
-        """Write a tree, its figure, its data, its methods and its script, each as name + a suffix."""
+    def export(
+        self, method: str, name: Place, overwrite: bool = False, keep_both: bool = False
+    ) -> list[Path]:
+        """Write a tree, its figure, its data, its methods and its script, each as name + a suffix.
+
+        Files that are in the way stop it, unless you `overwrite` them, or `keep_both` sets of files
+        by numbering the new one. The script keeps both, so it can be run beside its own results.
+        """
+        if overwrite and keep_both:
+            raise PhyloError("Ask to overwrite the old files or to keep them, but not for both.")
         method = building.spelt(method)
-        script = f"{self.script}{call('study.export', method, os.fspath(name))}\n"
-        files = exports(self.record, method, self.tree(method), self.methods(method), script, name)
-        return save(files, overwrite)
+        script = f"{self.script}{call('study.export', method, os.fspath(name), keep_both=True)}\n"
+        tree, methods = self.tree(method), self.methods(method)
+        return save(exports(self.record, method, tree, methods, script, name, keep_both), overwrite)
 
     def __repr__(self) -> str:
         lines = [f"A study of {preparing.described(self.record.data, self.record.alphabet)}"]

@@ -169,3 +169,17 @@ def test_a_protein_that_is_spelt_like_dna_stays_a_protein():
     study = pl.Study(peptides)
     exec(study.script, names := {})
     assert study.alignment == names["study"].alignment == peptides
+
+
+def test_the_script_runs_beside_its_own_files_and_leaves_them_alone(tmp_path):
+    study = pl.Study("hominoids")
+    study.build("NJ")
+    study.export("NJ", "my_tree")
+    (tmp_path / "my_tree.nwk").write_text("edited")
+    (tmp_path / "my_tree_2_alignment.fasta").write_text("someone else's")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    exec((tmp_path / "my_tree_script.py").read_text(), {})
+    assert before == {path: path.read_bytes() for path in before}
+    assert (tmp_path / "my_tree_3.nwk").read_text().strip() == study.tree("NJ").to_newick()
+    with pytest.raises(pl.PhyloError, match="not for both"):
+        study.export("NJ", "my_tree", overwrite=True, keep_both=True)
