@@ -6,7 +6,8 @@ from ..core.errors import require_types
 from ..explore.kit.panel import Panel
 from ..study.study import Study
 from .data import Load, Tidy
-from .earlier import Revisit, explorer
+from .earlier import explorer
+from .revisiting import Revisit
 from .study_panel import StudyPanel
 from .trees import Build, Compare, Export
 

@@ -3,12 +3,11 @@
 from ..core.alignment import Alignment
 from ..core.distance_matrix import DistanceMatrix
 from ..core.errors import PhyloError
-from ..datasets import SOURCES
 from ..explore import alignment
 from ..explore.kit import Explorer
 from ..explore.kit.panel import Block, Field, Values
 from ..methods.survey import survey
-from ..study.preparing import described
+from ..study.preparing import EXAMPLES, described
 from .study_panel import StudyPanel, labels, ticked, whole_number
 from .uploads import kept
 
@@ -34,7 +33,7 @@ class Load(StudyPanel):
                 Field("button", "open", "Load the file"),
             ],
             [
-                Field("menu", "example", "Or try", "primates", options=list(SOURCES)),
+                Field("menu", "example", "Or try", options=EXAMPLES),
                 Field("button", "load_example", "Load the example"),
                 Field("button", "undo", "Undo"),
             ],

@@ -2,37 +2,43 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from .. import explore
 from ..core.alignment import Alignment
 from ..core.distance_matrix import DistanceMatrix
 from ..core.errors import PhyloError, listed
 from ..core.moves import in_order
-from ..core.rooting import root_on
+from ..core.rooting import root_at_midpoint, root_on, unrooted
 from ..core.tree import Tree
-from ..explore.inputs import usual_model
+from ..explore.inputs import usual_model, with_default_lengths
 from ..explore.kit import Explorer
-from ..explore.kit.panel import Block, Field, Values
 from ..methods.bootstrap import bootstrap
 from ..methods.distances import distances
 from ..methods.neighbor_joining import neighbor_joining
+from ..methods.parsimony import informative_sites
 from ..methods.tree_sampler import metropolis
 from ..study.preparing import taxa_in
 from ..study.study import Study
-from .study_panel import StudyPanel, labels, ticked
+from .study_panel import main_method
 
 MOST_TAXA = 20
+SITE_BY_SITE = ("fitch", "sankoff", "pruning", "ancestors")  # these open at an informative site
 
 
 class Few:
-    """Some taxa of a study, in each form that an explorer can take. The last is the outgroup."""
+    """Some taxa of a study, in each form that an explorer can take."""
 
     def __init__(self, study: Study, taxa: Iterable[str]) -> None:
-        self.record = study.record
+        self.study, self.record = study, study.record
         self.names = taxa_in(study.record, taxa)
         if not 2 <= len(self.names) <= MOST_TAXA:
             raise PhyloError(f"Choose 2 to {MOST_TAXA} taxa. Most explorers take four to eight.")
+        with suppress(PhyloError):  # only an explorer that draws the tree needs it to have a root
+            self.names = _outgroup_last(self.names, _rooted_tree(study, self.names)[0])
         self.labels = tuple(map(self.record.label, self.names))
 
     def alignment(self) -> Alignment:
@@ -45,7 +51,8 @@ class Few:
         return distances(self.alignment(), "p")
 
     def tree(self) -> Tree:
-        tree = in_order(root_on(neighbor_joining(self.matrix()), self.labels[-1]))
+        pruned, _ = _rooted_tree(self.study, self.names)
+        tree = with_default_lengths(in_order(pruned)).renamed(self.record.labels)
         return tree.with_lengths(round(max(length, 0.001), 3) for length in tree.lengths)
 
     def text(self) -> str:
@@ -60,54 +67,77 @@ class Few:
         return metropolis(self.alignment(), usual_model(self.alignment(), None), 4000, seed=1)
 
 
-def _takes(function: Callable[..., Explorer]) -> list[str]:
+def _rooted_tree(study: Study, names: tuple[str, ...]) -> tuple[Tree, str]:
+    """Return the study's rooted tree of these taxa alone, and a sentence on where it came from."""
+    record = study.record
+    outgroup = record.outgroup or ()
+    if method := main_method(record):
+        tree, origin = study.tree(method), f"your {method} tree, pruned to these taxa"
+    else:
+        needed = list(dict.fromkeys(names + outgroup))
+        if isinstance(record.data, DistanceMatrix):
+            tree = neighbor_joining(record.data.subset(needed))
+        else:
+            tree = neighbor_joining(distances(record.alignment.subset(needed), "p"))
+        tree = root_on(tree, outgroup) if 0 < len(outgroup) < len(needed) else unrooted(tree)
+        origin = "a quick neighbor-joining tree, since you have built none"
+    if not tree.has_lengths:
+        origin += ", with made-up lengths"
+    if not tree.is_rooted:
+        tree = root_at_midpoint(with_default_lengths(tree))
+        origin += ". It had no root, so its midpoint stands in for one"
+    elif outgroup:
+        origin += f". Its root comes from {listed(study.labels_of(outgroup))}"
+    return tree.subset(names), f"This is {origin}."
+
+
+def _outgroup_last(names: tuple[str, ...], tree: Tree) -> tuple[str, ...]:
+    """Put the root's smaller side last, since some explorers hang their trees from the last taxon."""
+    sides = [tree.leaves_below(k) for k in tree.children[tree.root]]
+    outside = {tree.leaf_names[leaf] for leaf in min(reversed(sides), key=len)}
+    return tuple(sorted(names, key=lambda name: name in outside))
+
+
+def takes(function: Callable[..., Explorer]) -> list[str]:
     """Return the explorer's parameters that Few has a method to fill."""
     return [name for name in inspect.signature(function).parameters if hasattr(Few, name)]
 
 
-NAMES = [name for name in explore.__all__ if _takes(getattr(explore, name)) and name != "compare"]
+NAMES = [name for name in explore.__all__ if takes(getattr(explore, name)) and name != "compare"]
 
 
 def explorer(study: Study, name: str, taxa: Iterable[str], **settings: Any) -> Explorer:
-    """Open pl.explore.<name> on some taxa: their sequences, their distances, or their NJ tree."""
+    """Open pl.explore.<name> on some taxa: their sequences, distances, or part of the study's tree."""
+    return explained(study, name, taxa, **settings)[0]
+
+
+def explained(
+    study: Study, name: str, taxa: Iterable[str], **settings: Any
+) -> tuple[Explorer, list[str]]:
+    """Return the explorer, and sentences on what it was given."""
     if name not in NAMES:
         raise PhyloError(
             f'No explorer called "{name}" takes data. Choose from {listed(NAMES, len(NAMES))}.'
         )
     few = Few(study, taxa)
     function = getattr(explore, name)
-    data = {kind: getattr(few, kind)() for kind in _takes(function)}
-    return function(**data, **settings)
+    data = {kind: getattr(few, kind)() for kind in takes(function)}
+    notes = [_rooted_tree(study, few.names)[1]] if "tree" in data else []
+    if "matrix" in data and not isinstance(few.record.data, DistanceMatrix):
+        notes.append("The distances are uncorrected.")
+    if name == "three_trees" and len(few.names) == 4:
+        data["alignment"], note = _informative_part(data["alignment"])
+        notes.append(note)
+    if name in SITE_BY_SITE and (sites := informative_sites(data["alignment"])):
+        settings.setdefault("site", sites[0])
+    return function(**data, **settings), notes
 
 
-class Revisit(StudyPanel):
-    title = "An earlier explorer, on your taxa"
-    _opened: Explorer | None = None
-    _opened_on: object = None  # the study's data at that time
-    _line = ""
-
-    def rows(self) -> list[list[Field]]:
-        return [
-            [Field("ticks", "taxa", "Taxa", options=labels(self.study.record))],
-            [
-                Field("menu", "explorer", "Explorer", "fitch", options=NAMES),
-                Field("button", "open", "Open it on the ticked taxa"),
-            ],
-        ]
-
-    def blocks(self) -> list[Block]:
-        if self.next_explorer():
-            return [("code", self._line)]
-        return [("text", "Tick a few taxa. The last in the list is taken as the outgroup.")]
-
-    def next_explorer(self) -> Explorer | None:
-        if self._opened_on is not self.study.record.data:
-            self._opened = None
-        return self._opened
-
-    def open(self, values: Values) -> None:
-        name = values["explorer"]
-        taxa = ticked(self.study.record, values)
-        self._opened = explorer(self.study, name, taxa)
-        self._opened_on = self.study.record.data
-        self._line = f"pl.workbench.explorer(study, {name!r}, {self.study.labels_of(taxa)!r})"
+def _informative_part(four: Alignment) -> tuple[Alignment, str]:
+    sites = informative_sites(four)
+    if not sites:
+        raise PhyloError("No site is informative for these four taxa, so there is nothing to count.")
+    return four.columns(np.array(sites) - 1), (
+        f"Only the informative sites are shown, numbered afresh: {len(sites):,} of {four.n_sites:,}. "
+        "The totals count only those."
+    )

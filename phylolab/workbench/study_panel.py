@@ -29,6 +29,12 @@ def labels(record: Record) -> list[str]:
     return [record.label(name) for name in record.names]
 
 
+def main_method(record: Record) -> str:
+    """Return the tree to show unless another is asked for, or "" if none has been built."""
+    preferred = ("likelihood", "NJ", "Bayesian", "parsimony", "UPGMA")
+    return next((method for method in preferred if method in record.results), "")
+
+
 def ticked(record: Record, values: Values) -> list[str]:
     """Return the full names of the taxa whose boxes are ticked."""
     return [name for name in record.names if record.label(name) in values["taxa"]]

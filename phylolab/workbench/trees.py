@@ -13,7 +13,7 @@ from ..explore.kit.panel import Block, Field, Values
 from ..study.building import DISTANCE_METHODS, METHODS, MODEL_FREE_METHODS, models_for
 from ..study.exporting import figure
 from ..study.study import call
-from .study_panel import StudyPanel, labels, ticked, whole_number
+from .study_panel import StudyPanel, labels, main_method, ticked, whole_number
 
 BY_AIC = "the best by AIC"
 NO_TREES: list[Block] = [("text", "There are no trees yet. Build one first.")]
@@ -29,7 +29,7 @@ class Build(StudyPanel):
             return [[Field("menu", "method", "Method", options=DISTANCE_METHODS), build]]
         models = models_for(data) if isinstance(data, Alignment) else []
         choosing = [
-            Field("menu", "model", "Model", options=[BY_AIC, *models]),
+            Field("menu", "model", "Model", self.model, options=[BY_AIC, *models]),
             Field("button", "fit", "Fit the model"),
         ]
         building = [
@@ -41,9 +41,15 @@ class Build(StudyPanel):
         settings = [
             Field("number", "seed", "Seed", "1"),
             Field("number", "replicates", "Bootstrap replicates", "100"),
-            Field("number", "steps", "Bayesian steps", hint="usual"),
+            Field("number", "iterations", "Bayesian iterations", hint="usual"),
         ]
         return [choosing, building, settings] if models else [building, settings]
+
+    @property
+    def model(self) -> str:
+        """The entry of the menu that stands for the study's model."""
+        fits = self.study.record.fits
+        return fits[0].name if len(fits) == 1 else BY_AIC
 
     def blocks(self) -> list[Block]:
         record = self.study.record
@@ -71,9 +77,13 @@ class Build(StudyPanel):
         self.study.choose_model(None if values["model"] == BY_AIC else values["model"])
 
     def build(self, values: Values) -> None:
-        steps = whole_number(values, "steps") if values.get("steps", "").strip() else None
+        method, corrected = values["method"], not values.get("uncorrected")
+        uses_model = corrected if method in DISTANCE_METHODS else method != "parsimony"
+        if uses_model and values.get("model", self.model) != self.model:
+            raise PhyloError(f'The menu says {values["model"]}, so press "Fit the model" first.')
+        steps = whole_number(values, "iterations") if values.get("iterations", "").strip() else None
         seed = whole_number(values, "seed") if "seed" in values else 1  # a matrix has no such box
-        self.study.build(values["method"], seed, steps, not values.get("uncorrected"))
+        self.study.build(method, seed, steps, corrected)
 
     def support(self, values: Values) -> None:
         self.study.add_support(
@@ -85,8 +95,10 @@ class Compare(StudyPanel):
     title = "Root and compare"
 
     def rows(self) -> list[list[Field]]:
+        record = self.study.record
+        outgroup = tuple(map(record.label, record.outgroup or ()))
         return [
-            [Field("ticks", "taxa", "Outgroup", options=labels(self.study.record))],
+            [Field("ticks", "taxa", "Outgroup", options=labels(record), ticked=outgroup)],
             [
                 Field("button", "root", "Root on the ticked taxa"),
                 Field("button", "midpoint", "Root at the midpoint"),
@@ -107,9 +119,9 @@ class Compare(StudyPanel):
             if result.support:
                 kinds.append(f"{method} ({result.support})")
         if kinds:
-            blocks.append(("text", f"The blue numbers are support, as percentages: {', '.join(kinds)}."))
+            blocks.append(("text", f"The blue numbers are support: {', '.join(kinds)}."))
         rootings = [line for line in self.study.lines if line.startswith("study.root")]
-        if rootings:
+        if record.outgroup is not None:  # dropping the outgroup takes the root away
             blocks.append(("code", rootings[-1]))
         return blocks
 
@@ -137,10 +149,7 @@ class Export(StudyPanel):
             return []
         return [
             [
-                Field("menu", "method", "Tree", self.method, options=methods),
-                Field("button", "preview", "Preview"),
-            ],
-            [
+                Field("selector", "tree", "Tree", self.method, options=methods),
                 Field("text", "name", "Name for the files", "my_tree"),
                 Field("tick", "overwrite", "Overwrite"),
                 Field("button", "export", "Export"),
@@ -149,10 +158,9 @@ class Export(StudyPanel):
 
     @property
     def method(self) -> str:
-        results = self.study.record.results
-        if self._chosen in results:
-            return self._chosen
-        return "likelihood" if "likelihood" in results else next(iter(results))
+        """The tree that the menu names, the preview shows and Export writes."""
+        record = self.study.record
+        return self._chosen if self._chosen in record.results else main_method(record)
 
     def blocks(self) -> list[Block]:
         record = self.study.record
@@ -171,13 +179,16 @@ class Export(StudyPanel):
             ("text", self.study.methods(self.method)),
         ]
 
-    def preview(self, values: Values) -> None:
-        self._chosen = values["method"]
+    def tree(self, values: Values) -> None:
+        self._chosen = values["tree"]
         self._exported = None
 
     def export(self, values: Values) -> None:
-        self.preview(values)
-        method, name, overwrite = values["method"], values["name"], values["overwrite"]
+        method, name, overwrite = values["tree"], values["name"], values["overwrite"]
+        if method != self.method:  # the press overtook a change of the preview
+            self.tree(values)
+            self.refresh()
+            raise PhyloError("Nothing was written, because the preview has changed. Look at it again.")
         paths = self.study.export(method, name, overwrite)
         told = f"Wrote {', '.join(path.name for path in paths)} in {paths[0].absolute().parent.name}."
         line = call("study.export", method, name, overwrite=overwrite or None)

@@ -37,7 +37,7 @@ def test_an_uploaded_download_ends_as_a_rooted_tree_with_support(lab, browser, t
     press(build, "Fit the model", "The model is K80")
 
     build.get_by_label("Method").select_option("Bayesian")
-    build.get_by_label("Bayesian steps").fill("50000000")
+    build.get_by_label("Bayesian iterations").fill("50000000")
     build.get_by_role("button", name="Build").click()
     expect(build).to_contain_text("Metropolis: 0%")
     press(build, "Stop", "Stopped")
@@ -47,6 +47,21 @@ def test_an_uploaded_download_ends_as_a_rooted_tree_with_support(lab, browser, t
     press(build, "Add bootstrap support", "bootstrap, 100 replicates")
     compare.get_by_label("Lemur catta").check()
     press(compare, "Root on the ticked taxa", "study.root(['Lemur catta'])")
+    press(compare, "Root at the midpoint", "study.root()")
+    expect(compare.get_by_label("Lemur catta")).not_to_be_checked()
+    press(look, "Undo", "study.shorten_names()")
+    expect(compare.get_by_label("Lemur catta")).to_be_checked()
+
+    menu = export.get_by_role("combobox")
+    expect(menu).to_have_value("NJ")
+    build.get_by_label("Method").select_option("likelihood")
+    press(build, "Build", "log-likelihood")
+    expect(export.get_by_alt_text("The likelihood tree")).to_be_visible()
+    expect(menu).to_have_value("likelihood")
+    menu.press("ArrowUp")
+    expect(export.get_by_alt_text("The NJ tree")).to_be_visible()
+    expect(menu).to_be_focused()
+    assert export.locator(".pl-figure").evaluate("(box) => box.scrollHeight <= box.clientHeight")
     export.get_by_label("Name for the files").clear()
     export.get_by_label("Name for the files").press_sequentially(
         "xdd"

@@ -3,10 +3,13 @@
 import pytest
 
 import phylolab as pl
-from phylolab.workbench.earlier import NAMES
+from phylolab.workbench.earlier import NAMES, Few
+from phylolab.workbench.revisiting import OFFERS
 from tests.study.downloads import FASTA
 
 PANELS = [name for name in pl.workbench.__all__ if name != "explorer"]
+APES = ["Homo_sapiens", "Pan", "Gorilla", "Pongo"]
+LABEL = {offer.name: offer.label for offer in OFFERS}
 FIVE = {"landscape", "climbs", "likelihood_climbs", "search_game"}
 
 
@@ -21,6 +24,10 @@ def send(panel, action, content=b"", **typed):
         f["name"]: [] if f["kind"] == "ticks" else f["value"] or [*f["options"], ""][0] for f in fields
     }
     panel.form._handle_custom_msg({"action": action, "values": values | typed}, [content])
+
+
+def field(panel, name):
+    return next(field for row in panel.form.view["rows"] for field in row if field["name"] == name)
 
 
 def press(panel, action, content=b"", **typed):
@@ -43,11 +50,11 @@ def test_every_button_works_or_says_why_on_every_kind_of_data(source):
         for name in ("load", "look", "build", "compare", "revisit", "export")
     ]
     for panel in panels[1:]:
-        for field in [
-            field for row in panel.form.view["rows"] for field in row if field["kind"] == "button"
+        for button in [
+            f["name"] for row in panel.form.view["rows"] for f in row if f["kind"] == "button"
         ]:
-            if field["name"] != "undo":
-                assert "failed" not in press(panel, field["name"], replicates="3")
+            if button != "undo":
+                assert "failed" not in press(panel, button, replicates="3")
     assert all("image/png" in panel._repr_mimebundle_()[0] for panel in panels)
     assert len(panels) == len(PANELS) and len(study.lines) > 1
 
@@ -70,7 +77,7 @@ def test_stop_leaves_the_study_as_it_was():
     study = pl.Study("hominoids")
     study.choose_model("JC69")
     panel, before = pl.workbench.build(study), study.record
-    send(panel, "build", method="Bayesian", steps="100,000,000")
+    send(panel, "build", method="Bayesian", iterations="100,000,000")
     panel.form._handle_custom_msg({"stop": True}, [])
     panel.worker.join()
     assert "Stopped" in panel.form.state["error"] and study.record is before
@@ -83,3 +90,86 @@ def test_every_explorer_that_takes_data_opens_on_a_few_taxa(name):
     count = {"bayes": 2, "metropolis": 2}.get(name, 5 if name in FIVE else 4)
     explorer = pl.workbench.explorer(study, name, study.names[2 : 2 + count])
     assert explorer.view["svg"] != getattr(pl.explore, name)().view["svg"]
+
+
+def test_export_writes_only_the_tree_that_it_shows(tmp_path):
+    study = pl.Study("hominoids")
+    panel = pl.workbench.export(study)
+    study.choose_model("JC69")
+    study.build("NJ")
+    study.build("likelihood")
+    assert field(panel, "tree")["value"] == "likelihood" and "maximum-likelihood" in repr(panel)
+    assert "Nothing was written" in press(panel, "export", tree="NJ") and not list(tmp_path.iterdir())
+    for method in ("likelihood", "NJ"):
+        assert not press(panel, "tree", tree=method) and study.methods(method) in repr(panel)
+        assert not press(panel, "export", name=method)
+        assert (tmp_path / f"{method}.nwk").read_text().strip() == study.tree(method).to_newick()
+
+
+def test_build_uses_only_the_model_that_its_menu_names():
+    study = pl.Study("hominoids")
+    panel = pl.workbench.build(study)
+    study.choose_model("K80")
+    assert field(panel, "model")["value"] == "K80"
+    assert "Fit the model" in press(panel, "build", method="NJ", model="GTR")
+    assert not press(panel, "build", method="parsimony", model="GTR")
+    assert not press(panel, "build", method="NJ") and "K80 distances" in repr(panel)
+
+
+def test_the_outgroup_is_ticked_for_as_long_as_it_is_the_root():
+    study = pl.Study("primates")
+    panel = pl.workbench.compare(study)
+    study.root(["Lemur_catta"])
+    assert field(panel, "taxa")["ticked"] == ("Lemur_catta",) and "study.root" in repr(panel)
+    study.drop_taxa("Lemur_catta")
+    assert field(panel, "taxa")["ticked"] == () and "study.root" not in repr(panel)
+
+
+def test_compare_writes_support_as_percentages():
+    tree = pl.Tree.from_newick("((A,B)0.87,C,(D,E)1);")
+    svg = pl.explore.compare([tree, tree]).view["svg"]
+    assert svg.count(">87%<") == svg.count(">100%<") == 2
+
+
+@pytest.mark.parametrize("method", [None, "NJ", "parsimony"])
+def test_an_earlier_explorer_has_the_root_of_the_study(method):
+    study = pl.Study("primates")
+    if method:
+        study.build(method)
+    study.root("Lemur_catta")
+    few = Few(study, ["Lemur_catta", *APES])
+    assert frozenset(APES) in pl.clades(few.tree()) and few.alignment().names[-1] == "Lemur_catta"
+    assert frozenset(APES[:3]) in pl.clades(Few(study, APES[::-1]).tree())  # with no outgroup ticked
+    panel = pl.workbench.revisit(study)
+    assert not press(panel, "open", explorer=LABEL["pruning"], taxa=["Lemur_catta", *APES])
+    assert 'root comes from "Lemur_catta"' in repr(panel)
+    study.root("Pongo")
+    assert panel.explorer is None
+
+
+def test_an_earlier_explorer_has_the_lengths_of_the_study():
+    study = pl.Study("primates")
+    study.build("NJ")
+    given, whole = Few(study, APES).tree(), study.tree("NJ")
+    assert given.is_rooted
+    assert given.lengths[given.leaf("Pan")] == round(whole.lengths[whole.leaf("Pan")], 3)
+
+
+def test_three_trees_says_what_to_tick_and_gets_the_informative_sites():
+    panel = pl.workbench.revisit(pl.Study("primates"))
+    refusal = press(panel, "open", explorer=LABEL["three_trees"], taxa=["Lemur_catta", *APES])
+    assert refusal == "Tick 4 taxa for this explorer. You have ticked 5."
+    assert not press(panel, "open", explorer=LABEL["three_trees"], taxa=APES)
+    assert "39 of 898" in repr(panel) and panel.explorer.scene.alignment.n_sites == 39
+    with pytest.raises(pl.PhyloError, match="No site is informative"):
+        pl.workbench.explorer(pl.Study(dict.fromkeys("ABCD", "ACGT")), "three_trees", list("ABCD"))
+
+
+@pytest.mark.parametrize("source", ["primates", "globins", "mites", "matrix"])
+def test_each_offer_opens_on_the_fewest_and_the_most_taxa_that_it_names(source):
+    data = pl.datasets.load("primates" if source == "matrix" else source)
+    study = pl.Study(pl.distances(data) if source == "matrix" else data.sites(1, min(data.n_sites, 70)))
+    panel = pl.workbench.revisit(study)
+    for label, offer in panel.offers().items():
+        for count in {offer.least, offer.most}:
+            assert not press(panel, "open", explorer=label, taxa=study.names[:count]), label

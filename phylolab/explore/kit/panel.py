@@ -22,13 +22,17 @@ Block = tuple[str, Any]
 """Something to show: a kind from forms/form.js, such as "text" or "table", and its content."""
 
 BUTTONS = ("button", "upload")
-PRESSED = (*BUTTONS, "choices")
+PRESSED = (*BUTTONS, "choices", "selector")
 Values = dict[str, Any]
 _HERE = Path(__file__).with_name("forms")
 
 
 class Field(NamedTuple):
-    """Pressing the button called x runs the panel's method x, with every field's value."""
+    """Pressing the button called x runs the panel's method x, with every field's value.
+
+    So does choosing from a "selector", which is a menu that acts at once. When the panel changes
+    the `value` of a menu, or what is `ticked`, that replaces the reader's choice.
+    """
 
     kind: str
     name: str
@@ -37,6 +41,7 @@ class Field(NamedTuple):
     hint: str = ""
     options: Sequence[str] = ()
     enter: str = ""  # the button that Enter presses
+    ticked: tuple[str, ...] = ()
 
 
 class Form(anywidget.AnyWidget):

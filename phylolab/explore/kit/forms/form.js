@@ -4,6 +4,7 @@ const MOST_UPLOAD = 8e6; // a Jupyter server drops the connection at a message o
 
 function render({ model, el }) {
   const values = {};
+  const offered = {}; // the choice that the kernel last gave for each menu, and each list of ticks
   const root = make("div", { className: "phylolab pl-form", role: "group", ariaLabel: model.get("view").title });
   const [lead, fields, results] = [make("div", { ariaLive: "polite" }), make("fieldset"), make("div", { ariaLive: "polite" })];
   const error = make("p", { className: "pl-refusal", role: "alert" });
@@ -30,6 +31,10 @@ function render({ model, el }) {
     input.value = "";
   }
 
+  function follow(name, choice) {
+    if (offered[name] !== (offered[name] = JSON.stringify(choice)) || !(name in values)) values[name] = choice;
+  }
+
   const labelled = (label, input, className = "") => make("label", { className }, label, input);
   const bound = (tag, { name, value, hint, enter }, properties) => make(tag, {
     name, placeholder: hint, spellcheck: false, ...properties, value: (values[name] ??= value),
@@ -47,12 +52,19 @@ function render({ model, el }) {
     tick: ({ name, label }) => make("label", {}, make("input", {
       type: "checkbox", name, checked: (values[name] ??= false), onchange: (event) => (values[name] = event.target.checked),
     }), label),
-    menu({ name, label, options, value }) {
+    menu({ name, label, options, value }, chosen) {
+      follow(name, value);
       if (!options.includes(values[name])) values[name] = value || options[0];
       const choices = options.map((option) => make("option", { selected: option === values[name] }, option));
-      return labelled(label, make("select", { name, onchange: (event) => (values[name] = options[event.target.selectedIndex]) }, ...choices));
+      function onchange(event) {
+        values[name] = options[event.target.selectedIndex];
+        chosen?.();
+      }
+      return labelled(label, make("select", { name, onchange }, ...choices));
     },
-    ticks({ name, label, options }) {
+    selector: (field) => FIELDS.menu(field, () => press(field.name)),
+    ticks({ name, label, options, ticked: given }) {
+      follow(name, given);
       const ticked = new Set(values[name]);
       const read = () => (values[name] = options.filter((_, i) => boxes[i].checked));
       const boxes = options.map((option) => make("input", { type: "checkbox", checked: ticked.has(option), onchange: read }));
@@ -76,11 +88,11 @@ function render({ model, el }) {
   function show() {
     const view = model.get("view");
     if (drawn !== (drawn = JSON.stringify(view.rows))) { // redrawing would lose the scroll and the focus
-      const hadFocus = fields.contains(document.activeElement);
+      const focused = fields.contains(document.activeElement) && document.activeElement;
       const names = view.rows.flat().map(({ name }) => name);
       for (const name in values) if (!names.includes(name)) delete values[name];
       fields.replaceChildren(...view.rows.map((row) => make("div", {}, ...row.map((field) => FIELDS[field.kind](field)))));
-      if (hadFocus) fields.querySelector("input, button")?.focus({ preventScroll: true });
+      if (focused) (fields.querySelector(`select[name="${focused.name}"]`) ?? fields.querySelector("input, button"))?.focus({ preventScroll: true });
     }
     for (const [element, blocks] of [[lead, view.lead], [results, view.blocks]]) {
       patch(element, make("div", {}, ...blocks.map(([kind, content]) => BLOCKS[kind](content))));
