@@ -123,6 +123,11 @@ overlap = Calculation(
     mistakes=[
         Mistake(0.05, "You divided by all 20 sites. A site with a gap says nothing about this pair."),
         Mistake(0.5, "N is an unknown base, and not a difference. Leave those two sites out."),
+        Mistake(
+            2 / 6,
+            "The two sites with N are not differences: they are unknown. Leave them out of the count "
+            "and of the total, and then compare the other four, letter by letter.",
+        ),
         Mistake(1 / 6, "The two sites with N are unknown, so they do not count as matches either."),
         Mistake(1, "That is the count of differences. Divide it by the number of sites compared."),
         Mistake(0.85, "A gap is missing data, and not a difference."),
