@@ -188,6 +188,11 @@ write_pruning = Coding(
             "The last product must be entry by entry: use * there, not @.",
         ),
         Mistake(
+            lambda x, y, S, T: (S * x) * (T * y),
+            "You return a matrix: S_left * left makes the products, but does not add them over b. "
+            "To carry a vector up its branch, use @.",
+        ),
+        Mistake(
             lambda x, y, S, T: (S * x).max(axis=1) * (T * y).max(axis=1),
             "You keep each child's best state, as parsimony would. Sum over its states.",
         ),

@@ -146,6 +146,12 @@ def _first_better(here: str, neighbours: Neighbours, score: Scores) -> str:
     return here
 
 
+def _moves_on_ties(here: str, neighbours: Neighbours, score: Scores) -> str:
+    while score[best := min(neighbours[here], key=lambda tree: score[tree])] <= score[here]:
+        here = best
+    return here
+
+
 _ROW = {"a": ["b"], "b": ["a", "c"], "c": ["b", "d"], "d": ["c"]}
 
 write_climb = Coding(
@@ -186,6 +192,11 @@ write_climb = Coding(
         Mistake(
             _first_better,
             "You take the first neighbour that is better. That is a method too, but here take the best.",
+        ),
+        Mistake(
+            _moves_on_ties,
+            "You moved on a tie. Move only to a lower score, "
+            "or two equal trees could trade places for ever.",
         ),
     ],
 )

@@ -110,6 +110,8 @@ def test_the_hand_calculations_agree_with_the_package():
             lambda x, y, S, T: ((S @ x) * (T @ y))[:, None],
             "but it returned [[0.81], [0.01]]",
         ),
+        (felsenstein.write_pruning, lambda x, y, S, T: S * x * T * y, "use @"),
+        (felsenstein.write_pruning, lambda x, y, S, T: S, "a 2 × 2 matrix, where a pair of numbers"),
         (reading_trees.seven_taxa, 10_000, "Not yet"),
         (reading_trees.move_the_root, " ((((E:1, D), C), A), B)", "Correct"),
         (reading_trees.move_the_root, "(B,(A,(D,(C,E))));", "groups C, E, and the right one does not"),

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.errors import counted
 from .answers import is_number, without_numpy
 from .exercise import Exercise, Feedback
 from .guard import Runaway, guarded_results, outcome
@@ -93,16 +94,33 @@ def _where(error: BaseException) -> str:
     return f", at: {own[-1]}" if own else ""
 
 
-def _shape(value: Any, depth: int = 2) -> str:
+def _shape(value: Any) -> str:
+    """Return what sort of thing this is, such as "a pair of numbers" or "a 2 × 3 matrix"."""
     value = without_numpy(value)
     if _is_nothing(value):
         return "nothing (is a return missing?)"
+    if not isinstance(value, list | tuple):
+        return f"a {_kind(value)}"
+    if not value:
+        return "an empty list"
+    items = [without_numpy(item) for item in value[:50]]
+    kinds = set(map(_kind, items))
+    if (
+        kinds == {"list"}
+        and len(set(map(len, items))) == 1
+        and set(map(_kind, items[0][:50])) == {"number"}
+    ):
+        return f"a {len(value)} × {len(items[0])} matrix"
+    kind = kinds.pop() if len(kinds) == 1 else "item"
+    return f"a pair of {kind}s" if len(value) == 2 else f"a list of {counted(len(value), kind)}"
+
+
+def _kind(value: Any) -> str:
     if isinstance(value, list | tuple):
-        inside = {_shape(item, depth - 1) for item in value[:50]} if depth else set()
-        return f"a list of {len(value)}" + (f", each {inside.pop()}" if len(inside) == 1 else "")
+        return "list"
     if isinstance(value, Real):
-        return "a number"
-    return "a string" if isinstance(value, str) else f"a {type(value).__name__}"
+        return "number"
+    return "string" if isinstance(value, str) else type(value).__name__
 
 
 def _is_nothing(result: Any) -> bool:
