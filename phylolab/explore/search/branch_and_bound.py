@@ -4,10 +4,13 @@ import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...core.alignment import Alignment
 from ...core.counting import count_trees
 from ...core.errors import counted
 from ...core.links import tree_of
+from ...core.rooting import root_on
 from ...core.tree import Tree
 from ...datasets import load
 from ...draw.picture import Box, Picture
@@ -100,7 +103,7 @@ class BranchAndBound(Scene):
 
         picture = Picture(24 + 21 * self.n, 28 * (self.n - 2) + 26, gap=12)
         left, right = picture.bands[0].columns(1, 1.3, gap=16)
-        title = "The best tree" if finished else f"A tree on {partial.taxa} taxa"
+        title = "The best tree (unrooted)" if finished else f"A tree on {partial.taxa} taxa"
         self.tree(picture, titled(picture, left, title), tree, finished)
         best = min([step.visit.partial.at_least for step in complete], default=math.inf)
         bound = number(best, 6) if complete else "none yet"
@@ -122,14 +125,23 @@ class BranchAndBound(Scene):
                 f"Finished, with proof that no tree scores below {best}, "
                 f"and {counted(ties, 'tree')} at that score. {built} complete trees had to be built."
             )
-        summary = f"after {len(seen)} trees the bound is {number(best, 6)}, and {spared} are spared"
+        saving = f"{counted(spared, 'is', 'are')} spared"
+        summary = f"after {len(seen)} trees the bound is {number(best, 6)}, and {saving}"
         return Frame(picture, caption, summary)
 
     def tree(self, picture: Picture, box: Box, tree: Tree, finished: bool) -> None:
+        if finished:
+            tree = root_on(tree, self.oddest())
         view = TreeView(picture, tree, box._replace(height=21 * tree.n_leaves), node_size=(4, 0))
         newest = [tree.n_leaves - 1] if tree.n_leaves > 3 and not finished else []
         view.branches(newest)
         view.leaves(active=newest)
+
+    def oddest(self) -> str:
+        """Return the taxon that differs most from the rest, to stand in for an outgroup."""
+        rows = np.array([list(row) for row in self.alignment.sequences])
+        differences = [(rows != row).sum() for row in rows]
+        return self.alignment.names[int(np.argmax(differences))]
 
     def map(self, picture: Picture, box: Box, seen: list[Mapped], current: Mapped | None) -> None:
         area = box.inset(92, 0, 0, 26)

@@ -98,7 +98,7 @@ class Climbs(Scene):
         first_score, last_score = self.written(way[0].score), self.written(way[-1].score)
         if state.step == len(way) - 1:
             last_kind = state.moves.split()[-1]
-            caption += f" No {last_kind} is better, so the climb ends at {last_score}."
+            caption += f" No better {last_kind} is found, so the climb ends at {last_score}."
             if earlier:
                 ends = ", ".join(self.written(stages[-1].score) for stages in earlier[-4:])
                 caption += f" Earlier starts ended at {ends}."

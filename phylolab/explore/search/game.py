@@ -137,7 +137,7 @@ class SearchGame(Scene):
         if scores[-1] == best:
             return (
                 f"You have a best tree, after {counted(len(scores) - 1, 'move')}. "
-                "Branch and bound proves that none is better."
+                "No tree of these taxa scores less."
             )
         gap = f"You are {counted(scores[-1] - best, 'change')} above the best tree."
         if len(scores) == 1:

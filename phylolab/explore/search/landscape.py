@@ -112,8 +112,6 @@ class Landscape(Scene):
             (area.centre[0] + x * area.width / 2, area.centre[1] + y * area.height / 2)
             for x, y in self.places
         ]
-        for i in near:  # those that only an SPR reaches stay dashed
-            picture.line([points[here], points[i]], "muted", 1.5, "3 6")
         for i, j in self.lines:
             colour, thickness = ("ink", 2) if here in (i, j) else ("rule", 1.5)
             picture.line([points[i], points[j]], colour, thickness)
@@ -128,10 +126,10 @@ class Landscape(Scene):
             with picture.clickable(("node", i), f"Start from {self.labels[i]}"):
                 picture.rect(Box.around((x, y), 60, 40), fill, outline, thickness, 8)
                 picture.text((x, y - 9), self.labels[i], "muted", "middle", SMALL)
-                picture.text((x, y + 9), str(scores[i]), "ink", "middle", SMALL, bold=True)
-                if scores[i] == min(scores):
-                    picture.dot((x + 33, y - 21), 9, "paper", "green")
-                    picture.tick((x + 33, y - 21), reach=4.5)
+                is_best = scores[i] == min(scores)
+                picture.text((x - 7 * is_best, y + 9), str(scores[i]), "ink", "middle", SMALL, bold=True)
+                if is_best:
+                    picture.tick((x + 20, y + 8), reach=5)
 
     def panel(self, picture: Picture, box: Box, here: int, scores: list[int], near: set[int]) -> None:
         above, below = box.rows(1, 1.15, gap=6)
@@ -157,7 +155,7 @@ class Landscape(Scene):
             better = sum(scores[i] < score for i in near)
             return (
                 "Each box names a tree by its two pairs. "
-                f"Of this tree's {len(near)} {state.moves} neighbours, "
+                f"Of this tree's {len(near)} {state.moves} neighbours (outlined), "
                 f"{counted(better, 'has', 'have')} a lower score. Step forward to move to the lowest."
             )
         if score == min(scores):

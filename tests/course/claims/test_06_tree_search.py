@@ -2,8 +2,14 @@
 
 import itertools
 
+import pytest
+
 import phylolab as pl
+from phylolab.core.links import links_of, tree_of
+from phylolab.core.splits import topology
 from phylolab.exercises import tree_search
+from phylolab.explore.search.scoring import fitch_on
+from phylolab.methods.hill_climbing import SPR, moves
 from tests.course.claims.reading import explore, is_clade, load, numbers, read, right, summary, words
 
 
@@ -36,17 +42,35 @@ def test_local_optima():
     explorer = explore.landscape()
     assert explorer.scene.labels[explorer.state.start] == "BP CH"
     assert numbers(explorer) == [1225, 1210, 1195] and "↓" not in words(explorer)
-    for moves, stuck, neighbours in [("NNI", 6, 4), ("SPR", 0, 12)]:
+    for kind, stuck, neighbours in [("NNI", 6, 4), ("SPR", 0, 12)]:
         ends = []
         for start in range(15):
             explorer.click("node", start)
-            ends.append(numbers(explorer, moves=moves)[1])
+            ends.append(numbers(explorer, moves=kind)[1])
         assert sum(end > 1195 for end in ends) == stuck
         assert f"Its {neighbours} neighbours" in words(explorer)
     climbs = explore.climbs()
     assert numbers(climbs) == [198, 165, 6] and numbers(climbs, moves="NNI, then SPR") == [198, 139, 9]
     assert numbers(climbs, moves="NNI", seed=3)[1] == 139
     assert (2 * 44 * 87, pl.count_trees(12)) == (7656, 654_729_075)
+
+
+@pytest.mark.parametrize("N", [5, 6, 9])
+def test_the_count_of_spr_neighbours(N):
+    data = load("mites").subset(load("mites").names[:N])
+    links = links_of(pl.random_tree(data.names, 1))
+    made = moves(links, fitch_on(data, 1), SPR)
+    trees = {topology(tree_of(move.applied_to(links), data.names)) for move in made}
+    assert (
+        len(trees) == (2 * N - 3) * (2 * N - 4) - 6 * (N - 2) - 6 * (N - 3) == 2 * (N - 3) * (2 * N - 7)
+    )
+
+
+def test_the_best_tree_of_six_primates_is_hung_from_the_tarsier():
+    explorer = explore.branch_and_bound()
+    (best,) = pl.parsimony_search(explorer.scene.alignment, "exhaustive").trees
+    assert explorer.scene.oddest() == "Tarsier"
+    assert is_clade(pl.root_on(best, "Tarsier"), ["Chimp", "Gorilla"])
 
 
 def test_branch_and_bound():
