@@ -40,6 +40,7 @@ def ancestors(
 class Ancestors(SiteOnTree):
     title = "Partial likelihood and posterior"
     hint = "Click an ancestor to ask about it, or a leaf to change it."
+    seconds_per_step = 3.0
 
     def __init__(self, given: Given, model: Model | None) -> None:
         given.tree.require_lengths()
@@ -47,6 +48,9 @@ class Ancestors(SiteOnTree):
         self.model = dna_model(model, self.alphabet)
         self.controls = [*self.site_picker, RATE]
         self.clicked = {**self.clicked, "node": self.tree.n_leaves}
+
+    def steps(self, state: State) -> int:
+        return 3  # the leaves below, the other leaves, and both together
 
     def click(self, state: State, kind: str, index: int) -> Changes:
         return {"node": index} if kind == "node" else super().click(state, kind, index)
@@ -70,37 +74,48 @@ class Ancestors(SiteOnTree):
         view = TreeView(
             picture, tree, left.inset(4, 0, 8), node_size=(26, 26), leaf_width=28, name_room=95
         )
-        view.branches([i for i in tree.branches if k in tree.path_to_root(i)[1:]])
+        inside = {i for i in tree.branches if k in tree.path_to_root(i)[1:]}
+        view.branches([inside, set(tree.branches) - inside, tree.branches][state.step])
         view.leaves(self.symbols(state), click="change its base")
         for i in tree.inner_nodes:
             view.node(i, i == k, "ask about this ancestor")
         self.bars(picture, middle, scaled, formula("P(L_{$} | a), scaled to sum to 1", k))
-        self.bars(picture, right, posterior, f"Posterior of node {k}")
+        self.bars(picture, right, posterior if state.step == 2 else None, f"Posterior of node {k}")
         rows: list[list[Text]] = [
             ["a", *"ACGT"],
             [formula("the leaves below:  P(L_{$} | a)", k), *map(number, below)],
-            ["× the rest of the tree:  P(a, other leaves)", *map(number, rest)],
+            [formula("× the other leaves:  U_{$}(a)", k), *map(number, rest)],
             [f"÷ P(site), {number(likelihood)}:  the posterior", *(fixed(p, 3) for p in posterior)],
         ]
+        for row in rows[state.step + 2 :]:
+            row[1:] = ["?"] * 4
         picture.rect(picture.bands[1], "panel", radius=6)
         best = int(posterior.argmax())
         box = picture.bands[1].inset(4, 3, 4, 3)
-        table(picture, box, rows, [2.9, 1, 1, 1, 1], active=[(3, best + 1)])
+        table(picture, box, rows, [2.9, 1, 1, 1, 1], active=[(3, best + 1)] if state.step == 2 else [])
 
         base = "ACGT"[best]
-        caption = (
-            f"The leaves below node {k} give {base} a share of {scaled[best]:.2f}. "
-            "With the rest of the tree heard as well, "
-            f"its posterior probability is {posterior[best]:.2f}."
+        others = (
+            "The root has no other leaves, so there U is just the frequencies q."
+            if k == tree.root
+            else f"U is the probability of base a at node {k}, together with all the other leaves. "
+            "It comes down from the root."
         )
-        if k == tree.root:
-            caption += (
-                " At the root there are no other leaves, so only the frequencies q are multiplied in."
-            )
+        caption = [
+            f"The partial likelihoods have heard only from the leaves below node {k}. "
+            "Step forward to hear from the others.",
+            others,
+            f"The leaves below node {k} give {base} a share of {scaled[best]:.2f}. "
+            f"With the rest of the tree heard as well, "
+            f"its posterior probability is {posterior[best]:.2f}.",
+        ][state.step]
         summary = f"{base} at node {k} has share {scaled[best]:.3f} and posterior {posterior[best]:.3f}"
         return Frame(picture, caption, summary)
 
-    def bars(self, picture: Picture, box: Box, values: Array, title: Text) -> None:
+    def bars(self, picture: Picture, box: Box, values: Array | None, title: Text) -> None:
         axes = Axes(picture, box, (0.4, 4.6), (0, 1.15), "", title, margin=32, x_names="ACGT")
+        if values is None:
+            axes.note(2.5, 0.5, "?", anchor="middle")
+            return
         for a, value in enumerate(values):
             axes.bar(a + 1, value, "ACGT"[a], fixed(value))

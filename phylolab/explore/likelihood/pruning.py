@@ -32,7 +32,7 @@ def pruning(
 
 class Pruning(TableStepper):
     title = "Felsenstein's pruning"
-    hint = "Click a leaf to change it, a branch to lengthen it, a node to see it computed."
+    hint = "Click a leaf or a branch to change it, a node to compute it."
     branch_click = "change its length"
 
     def __init__(self, given: Given, model: Model | None) -> None:

@@ -1,5 +1,6 @@
 """The pulley principle: the root slides about an unrooted tree, and the likelihood stays."""
 
+import math
 from typing import Any
 
 from ...core.alignment import Alignment
@@ -7,9 +8,9 @@ from ...core.errors import PhyloError
 from ...core.models import Model
 from ...core.rooting import root_on_branch, unrooted
 from ...core.tree import Tree
-from ...draw.picture import Picture
+from ...draw.picture import Box, Picture
 from ...draw.tables import table, working
-from ...draw.text import SMALL, Text, formula, number
+from ...draw.text import SMALL, Text, formula, number, width
 from ...draw.trees import TreeView, UnrootedView
 from ...methods.pruning import partial_likelihoods
 from ..inputs import Given, dna_model
@@ -63,12 +64,14 @@ class Pulley(SiteOnTree):
 
         free = UnrootedView(picture, self.tree, left, node_size=(0, 0), leaf_width=26, name_room=95)
         free.branches([state.branch], click="put the root here")
+        self.lengths(free, state.branch)
         free.leaves(symbols, click="change its base")
         picture.dot(free.along(state.branch, state.position), 9, "paper", "ink")
         hung = TreeView(
             picture, rooted, right, to_scale=True, leaf_width=28, name_room=95, span=self.span
         )
         hung.branches(rooted.children[-1])
+        hung.lengths(rooted.children[-1])
         hung.leaves(symbols)
         picture.dot(hung.points[-1], 9, "paper", "ink")
 
@@ -90,3 +93,20 @@ class Pulley(SiteOnTree):
         )
         summary = f"root branches {one} and {other} give likelihood {number(likelihood, 5)}"
         return Frame(picture, caption, summary)
+
+    def lengths(self, view: UnrootedView, active: int) -> None:
+        """Write each length beside its branch: on the outer side, unless another is in the way."""
+        taken: list[Box] = []
+        for k in self.tree.branches:
+            text = number(self.tree.lengths[k], 2)
+            size = width(text, SMALL, bold=True)
+            (x0, y0), (x1, y1) = view.path(k)
+            x, y = view.along(k, 0.5)
+            angle = math.atan2(y1 - y0, x1 - x0) - math.pi / 2
+            dx, dy = (size / 2 + 12) * math.cos(angle), 19 * math.sin(angle)  # clear of the ring
+            sides = [Box.around((x + way * dx, y + way * dy), size, 18) for way in (1, -1)]
+            sides.sort(key=lambda side: -round(math.dist(side.centre, view.box.centre)))
+            if free := [side for side in sides if not any(map(side.meets, taken))]:
+                taken.append(free[0])
+                colour = "accent" if k == active else "muted"
+                view.picture.text(free[0].centre, text, colour, "middle", SMALL, k == active)

@@ -81,6 +81,9 @@ class Resolutions(Scene):
             fits.append(Fit(tree, k, log_likelihood(tree, self.alignment, model), above, L[k]))
         return fits
 
+    def steps(self, state: State) -> int:
+        return 4  # no curve, and then one more for each tree
+
     def draw(self, state: State) -> Frame:
         fits = self.fits(state.kappa)
         lengths = np.append(np.linspace(0, self.longest, 51), state.length)  # the slider's comes last
@@ -91,33 +94,56 @@ class Resolutions(Scene):
         ]
         ranking = sorted(range(3), key=lambda i: -fits[i].best)
         top = fits[ranking[0]].best
-        picture = Picture(46 + 22 * self.trees[0].n_leaves, 220)
-        depth = max(16, 1.3 * (top - fits[ranking[2]].best))
+        picture = Picture(46 + 21 * self.trees[0].n_leaves, 240)
+        depth = max(6, 1.3 * (top - fits[ranking[2]].best))
         x, y = (0, self.longest), (top - depth, top + depth / 12)
         x_label = "length d of the bold branch, with the others fixed as at the peak"
         axes = Axes(picture, picture.bands[1], x, y, x_label, "Log-likelihood", margin=70)
         axes.upright(state.length)
         for i, panel in enumerate(picture.bands[0].equal_columns(3, gap=16)):
-            curve = curves[i]
-            self.tree(picture, panel, i, fits[i], state.length, curve[-1])
-            axes.curve(lengths[:-1], curve[:-1], *SERIES[i])
-            if curve[-1] > top - depth:
-                axes.dot(state.length, curve[-1], SERIES[i][0])
-        lead = top - fits[ranking[1]].best
-        model = "JC69 (κ = 1)" if state.kappa == 1 else f"K80 with κ = {state.kappa:g}"
-        caption = (
-            f"Under {model} the highest peak is tree {ranking[0] + 1}'s. "
-            f"It leads tree {ranking[1] + 1} by {lead:.2f} in log-likelihood, "
-            f"so the data are {number(np.exp(min(lead, 700)))} times as probable on it."
-        )
+            curve, fit = curves[i], fits[i]
+            self.tree(picture, panel, i, fit, state.length, curve[-1] if i < state.step else None)
+            if i < state.step:
+                axes.curve(lengths[:-1], curve[:-1], *SERIES[i], width=2.5)
+                if curve[-1] > top - depth:
+                    axes.dot(state.length, curve[-1], SERIES[i][0], hollow=True)
+        for fit, (colour, _) in zip(fits[: state.step], SERIES, strict=False):
+            peak = fit.tree.lengths[fit.branch]
+            picture.line(axes.points([peak, peak], [y[0], fit.best]), colour, 1)
+            picture.diamond(axes.at(peak, fit.best), 8, colour)
+        caption = self.caption(state, fits, *ranking[:2])
         summary = "the best log-likelihoods are " + ", ".join(f"{fit.best:.2f}" for fit in fits)
         return Frame(picture, caption, summary)
 
-    def tree(self, picture: Picture, box: Box, i: int, fit: Fit, d: float, height: float) -> None:
+    def caption(self, state: State, fits: list[Fit], first: int, second: int) -> str:
+        if state.step == 0:
+            return (
+                "The three trees differ only around the bold branch. Step forward to score each in turn."
+            )
+        if state.step < 3:
+            fit = fits[state.step - 1]
+            return (
+                f"Tree {state.step} peaks at {fixed(fit.best)} (the diamond), "
+                f"where its bold branch has length {number(fit.tree.lengths[fit.branch], 2)}."
+            )
+        lead = fits[first].best - fits[second].best
+        model = "JC69 (κ = 1)" if state.kappa == 1 else f"K80 with κ = {state.kappa:g}"
+        return (
+            f"Under {model} the highest peak (diamond) is tree {first + 1}'s. "
+            f"It leads tree {second + 1} by {lead:.2f} in log-likelihood, "
+            f"so the data are {number(np.exp(min(lead, 700)))} times as probable on it."
+        )
+
+    def tree(self, picture: Picture, box: Box, i: int, fit: Fit, d: float, height: float | None) -> None:
+        """Draw one tree, with its scores unless its height is still to be revealed."""
         heading, note, body = box.rows(22, 22, box.height - 44)
-        label = f"Tree {i + 1}: best {fixed(fit.best)}"
+        label = f"Tree {i + 1}"
+        if height is not None:
+            label += f": peak {fixed(fit.best)}"
+            picture.text(
+                (note.x + 44, note.centre[1]), f"at this d: {fixed(height)}", "accent", size=SMALL
+            )
         key(picture, (heading.x + 2, heading.centre[1]), label, *SERIES[i])
-        picture.text((note.x + 44, note.centre[1]), f"at this d: {fixed(height)}", "accent", size=SMALL)
         shown = fit.tree.with_length(fit.branch, d)
         view = TreeView(picture, shown, body, to_scale=True, node_size=(4, 0), name_room=95)
         view.branches([fit.branch])
