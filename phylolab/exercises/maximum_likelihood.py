@@ -78,7 +78,7 @@ em_promise = Question(
         "c": "It rises, by 3 at most.",
         "d": "It is now within 3 of its peak.",
     },
-    hints=["The bound touches the curve at the old length. Where is it at the new one?"],
+    hints=["Shifted, Q touches ℓ at the old length. Where is it at the new one?"],
     solution="**b.** The two start level, and the likelihood is never below its bound.",
     answer="b",
     praise="A small gain in Q does not show that the peak is near. EM may just be creeping.",
@@ -155,7 +155,8 @@ write_expected_changes = Coding(
     prompt="""
         Write `expected_changes(above, S, below)`, the probability that the two ends of a branch
         differ at one site. The probability of state `a` at the top, state `b` at the bottom, and all
-        the leaves, is `above[a] * S[a][b] * below[b]`. There may be any number of states.
+        the leaves, is `above[a] * S[a][b] * below[b]`, which is the lesson's
+        $V_k(a)\\,P(b \\mid a, d)\\,P(L_k \\mid b)$. There may be any number of states.
     """,
     hints=[
         "Add that product over all `a` and `b`, to get the site's likelihood.",

@@ -20,7 +20,7 @@ def em(tree: Tree, data: Data, free: Collection[int]) -> Iterator[Tree]:
 
 
 def counts_log_likelihood(counts: Array, lengths: Array, model: Model) -> Array:
-    """Return Q(d), the sum over a and b of C[a, b] ln P(b | a, d), for each table of counts."""
+    """Return Q(d), the sum over a and b of n(a, b) ln P(b | a, d), for each table of counts."""
     return (counts * np.log(np.maximum(model.transition_matrices(lengths), 1e-300))).sum(axis=(-2, -1))
 
 
@@ -35,10 +35,10 @@ def best_lengths(counts: Array, model: Model, longest: float = LONGEST) -> Array
     d = np.clip(-most * np.log(np.maximum(1 - p / most, 0.01)), SHORTEST, longest)
     moving = np.arange(len(d))
     for _ in range(60):
-        C, now = counts[moving], d[moving]
+        n, now = counts[moving], d[moving]
         S, (S1, S2) = np.maximum(model.transition_matrices(now), 1e-150), model.derivatives(now)
-        slope = now * (C * S1 / S).sum(axis=(1, 2))
-        curvature = slope + now**2 * (C * (S2 / S - (S1 / S) ** 2)).sum(axis=(1, 2))
+        slope = now * (n * S1 / S).sum(axis=(1, 2))
+        curvature = slope + now**2 * (n * (S2 / S - (S1 / S) ** 2)).sum(axis=(1, 2))
         step = slope / np.maximum(-curvature, abs(slope) + 1e-300)  # by a factor of e at most
         d[moving] = np.clip(now * np.exp(step), SHORTEST, longest)
         moving = moving[abs(d[moving] / now - 1) > 1e-7]

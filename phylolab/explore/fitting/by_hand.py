@@ -1,4 +1,4 @@
-"""Fit a tree's branch lengths with sliders, against the optimiser."""
+"""Fit a tree's branch lengths with sliders, and see the parabola that Newton's method would use."""
 
 from types import MappingProxyType
 from typing import Any
@@ -11,10 +11,11 @@ from ...core.models import Model
 from ...core.rooting import unrooted
 from ...core.tree import Tree
 from ...draw.axes import Axes, round_step
+from ...draw.palette import SERIES
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
-from ...draw.text import fixed, formula, number, shortened
-from ...draw.trees import TreeView
+from ...draw.text import Text, fixed, formula, number
+from ...draw.trees import TreeView, node_name
 from ...methods.branch_curve import Data
 from ...methods.branch_lengths import sensible_start, settle
 from ...methods.newton import newton_step
@@ -29,28 +30,33 @@ def fit_by_hand(
     tree: Tree | None = None,
     alignment: Alignment | None = None,
     model: Model | None = None,
+    *,
+    newton: bool = False,
     **settings: Any,
 ) -> Explorer:
-    """Set each branch's length, and try to match the best likelihood. Settings: d0, d1, …"""
-    return Explorer(ByHand(EXAMPLE.unless(tree, alignment, 5), model), **settings)
+    """Set each branch's length, and try to match the best likelihood. Settings: d0, d1, …
+
+    With `newton`, it also draws the parabola of Newton's method, and has a button that takes the step.
+    """
+    return Explorer(ByHand(EXAMPLE.unless(tree, alignment, 5), model, newton), **settings)
 
 
 class ByHand(Scene):
     title = "Fit the lengths yourself"
     hint = "The curve is for the branch that you moved last. Click a branch to see its curve."
-    actions = MappingProxyType({"newton": "One Newton step"})
     clicked = MappingProxyType({"branch": 0})
 
-    def __init__(self, given: Given, model: Model | None) -> None:
+    def __init__(self, given: Given, model: Model | None, newton: bool) -> None:
         require_at_most(given.tree.n_leaves, 5, least=3)
         self.title = given.titled(self.title)
+        self.newton = newton
+        self.actions = {"newton": "One Newton step"} if newton else {}
         tree = unrooted(given.tree)
         self.data = Data.of(tree, given.alignment, usual_model(given.alignment, model))
         self.tree, self.best, _ = settle(sensible_start(tree), self.data)
         step = round_step(max(*self.tree.lengths, 0.01) / 80)
         self.stops = evenly(step, 120 * step, step)
-        self.names = [shortened(name, 88) for name in tree.leaf_names]
-        self.names += [f"inner {k - tree.n_leaves + 1}" for k in tree.inner_nodes]
+        self.names = [node_name(tree, k) for k in tree.branches]
         self.controls = [
             Slider(f"d{k}", f"d {self.names[k]}", self.stops[74], self.stops) for k in tree.branches
         ]
@@ -75,7 +81,7 @@ class ByHand(Scene):
         curve = self.data.curves(tree)[k]
         height = self.data.log_likelihood(tree)
         heights = height + curve.gain(d, self.stops)
-        slope = curve.slopes(d)[0]
+        slope, curvature = curve.slopes(d)
 
         picture = Picture(250, 60)
         left, right = picture.bands[0].columns(1, 1.25, gap=16)
@@ -83,30 +89,48 @@ class ByHand(Scene):
         view = TreeView(picture, tree, box, to_scale=True, node_size=(4, 0), span=1.4 * self.stops[-1])
         view.branches([k], click="show its curve")
         view.leaves()
+        for i in tree.inner_nodes[:-1]:
+            view.node(i, i == k)
         axes = self.graph(picture, right, k, heights, height)
-        near = d + np.linspace(-0.1, 0.1, 21) * self.stops[-1]
-        near = near[near > 0]
-        axes.curve(near, height + slope * (near - d), "accent", width=2)  # the tangent
+        if self.newton:
+            x = np.array(self.stops) - d
+            axes.curve(self.stops, height + slope * x + curvature * x**2 / 2, *SERIES[2])
+            axes.legend(["ℓ", "parabola"], [SERIES[0], SERIES[2]], left=True, low=True)
+            advice = self.newtons_sum(d, slope, curvature)
+        else:
+            near = d + np.linspace(-0.1, 0.1, 21) * self.stops[-1]
+            near = near[near > 0]
+            axes.curve(near, height + slope * (near - d), "accent", width=2)  # the tangent
+            line = "Slope at d = $: *$*      With the others as they are, this branch peaks near $"
+            advice = formula(line, d, slope, self.stops[int(heights.argmax())])
         axes.dot(d, height)
 
         gap = self.best - height
-        peak = float(self.stops[int(heights.argmax())])
-        scores = "Yours: *$*      The optimiser's: $      Short by: *$*"
-        advice = "Slope at d = $: *$*      With the others as they are, this branch peaks near $"
+        scores = "Your ℓ: *$*      The best possible: $      Short by: *$*"
         working(
             picture,
             picture.bands[1],
             formula(scores, fixed(height), fixed(self.best), fixed(gap)),
-            formula(advice, d, number(slope), peak),
+            advice,
         )
         caption = self.caption(gap, heights.max() - height, slope)
+        if self.newton and curvature < 0 and d - slope / curvature < d / 10:
+            caption += f" The parabola's top is too far to trust, so a step stops at {number(d / 10)}."
         return Frame(picture, caption, f"yours is {height:.1f}, and the best is {self.best:.1f}")
+
+    def newtons_sum(self, d: float, slope: float, curvature: float) -> Text:
+        if curvature >= 0:
+            return formula(
+                "ℓ″ = $ is not negative, so the parabola has no top. A step just goes uphill.", curvature
+            )
+        line = "The parabola's top is at d − ℓ′ / ℓ″ = $ − ($) / ($) = *$*"
+        return formula(line, d, slope, curvature, d - slope / curvature)
 
     def graph(self, picture: Picture, box: Box, k: int, heights: Array, height: float) -> Axes:
         top = max(heights.max(), self.best)
         low = min(height, heights[-1], heights.max() - 5)
         y = low - 0.1 * (top - low), top + 0.08 * (top - low)
-        title = "Log-likelihood (dashed: the optimiser's)"
+        title = "Log-likelihood ℓ (dashed: the best possible)"
         axes = Axes(picture, box, (0, self.stops[-1]), y, f"d {self.names[k]}", title, margin=64)
         axes.level(self.best, "green")
         axes.curve(self.stops, heights, "blue")
@@ -114,7 +138,7 @@ class ByHand(Scene):
 
     def caption(self, below_best: float, below_peak: float, slope: float) -> str:
         if below_best < 0.5:
-            return "You are within 0.5 of the optimiser, which is closer than these data can tell apart."
+            return "You are within 0.5 of the best, which is closer than these data can tell apart."
         if below_peak < 0.05:
             return "This branch is at its peak, for now. Moving another will shift that peak."
         if slope > 0:

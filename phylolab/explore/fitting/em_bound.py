@@ -17,16 +17,13 @@ from ..inputs import Given, dna_model
 from ..kit import Explorer, Frame, Scene, Slider, State, evenly, reproducible
 from .fitted import TRIO, Peak
 
-ROUNDS = 5
+ROUNDS = 10  # enough to arrive from the shortest start
 START = "The leaf's bases are known, but its ancestor's are hidden. The other branches stay as they are."
 E_STEP = (
     "E step. Each site is shared among the ancestor's bases by their probability. "
-    "These counts give a bound that touches the curve here."
+    "These counts give Q, which is shifted to touch ℓ here."
 )
-M_STEP = (
-    "M step. We move to the top of the bound. "
-    "The likelihood is never below its bound, so it rises at least as much."
-)
+M_STEP = "M step. We move to the top of Q. Since ℓ is never below it, ℓ rises at least as much."
 
 
 @reproducible
@@ -77,7 +74,7 @@ class EmBound(Scene):
         return self.peak.height + self.curve.gain(self.best, d)
 
     def bound(self, now: Round, d: Any) -> Any:
-        """Return the lower bound that a round's counts give, which touches ln L at its old length."""
+        """Return a round's Q, shifted to touch the log-likelihood at its old length."""
         at_d = counts_log_likelihood(now.counts, np.asarray(d), self.model)
         at_old = counts_log_likelihood(now.counts, np.asarray(now.old), self.model)
         return self.height(now.old) + at_d - at_old
@@ -96,22 +93,24 @@ class EmBound(Scene):
         moved = state.step > 0 and state.step % 2 == 0
         picture = Picture(280, 60)
         left, right = picture.bands[0].columns(1, 1.5, gap=16)
-        box = titled(picture, left, "Expected counts of sites")
-        picture.text((box.x, box.y + 8), "row: the ancestor; column: the leaf", "muted", size=SMALL)
+        box = titled(picture, left, "Expected counts of sites, n(a, b)")
+        picture.text(
+            (box.x, box.y + 8), "row: the ancestor's a; column: the leaf's b", "muted", size=SMALL
+        )
         count_matrix(picture, box.inset(0, 24, 0, 40), counts if state.step else None)
         self.graph(picture, right, now, bounded=state.step > 0, moved=moved)
 
         changed, total = counts.sum() - counts.trace(), counts.sum()
         promised = self.bound(now, new) - self.height(old)
         gained = self.height(new) - self.height(old)
-        before = formula("d = $, with ln L = *$*", old, fixed(self.height(old)))
+        before = formula("d = $, with ℓ = *$*", old, fixed(self.height(old)))
         lines: list[Text]
         if moved:
             lines = [
                 formula("The length that best suits p = $ is d = *$*", changed / total, new),
-                formula("The bound rose by *$*, and ln L by *$*", fixed(promised, 3), fixed(gained, 3)),
+                formula("Q rose by *$*, and ℓ by *$*", fixed(promised, 3), fixed(gained, 3)),
             ]
-            caption = M_STEP
+            caption = f"{M_STEP} The peak of ℓ is at {number(self.best)}."
         elif state.step:
             share = "Expected share that differ (shaded): p = $ / $ = *$*"
             lines = [before, formula(share, fixed(changed, 1), number(total), changed / total)]
@@ -120,14 +119,14 @@ class EmBound(Scene):
             lines = [before, "E: count what we expect.  M: fit the length to those counts."]
             caption = START
         working(picture, picture.bands[1], *lines)
-        summary = f"from {old:.4f} to {new:.4f}, the bound rises {promised:.2f} and ln L {gained:.2f}"
+        summary = f"from {old:.4f} to {new:.4f}, Q rises {promised:.2f} and ℓ {gained:.2f}"
         return Frame(picture, caption, summary)
 
     def graph(self, picture: Picture, box: Box, now: Round, bounded: bool, moved: bool) -> None:
         depth = max(self.peak.height - self.height(self.stops[-1]), 3)
         y = self.peak.height - 1.15 * depth, self.peak.height + 0.1 * depth
         x_label = f"branch to {self.peak.name(self.branch)}"
-        axes = Axes(picture, box, (0, self.stops[-1]), y, x_label, "Log-likelihood", margin=64)
+        axes = Axes(picture, box, (0, self.stops[-1]), y, x_label, "Log-likelihood ℓ", margin=64)
         axes.curve(self.grid, self.height(self.grid), "blue")
         for d in now.earlier:
             axes.dot(d, self.height(d), "muted", hollow=True)
@@ -139,4 +138,4 @@ class EmBound(Scene):
             picture.line(axes.points([now.new, now.new], [promised, reached]), "accent", 2)
             axes.dot(now.new, promised, "green")
             axes.dot(now.new, reached)
-        axes.legend(["ln L", "the bound"])
+        axes.legend(["ℓ", "Q, shifted"])

@@ -6,10 +6,17 @@ import numpy as np
 import pytest
 
 import phylolab as pl
+from phylolab.core.links import links_of, tree_of
+from phylolab.core.splits import topology
 from phylolab.exercises import maximum_likelihood
+from phylolab.explore.search.scoring import fitch_on
 from phylolab.methods.branch_curve import Data
+from phylolab.methods.hill_climbing import NNI, SPR, moves
 from phylolab.methods.newton import newton_step
-from tests.course.claims.reading import explore, load, numbers, read, right, summary
+from tests.course.claims.reading import explore, load, numbers, read, right, summary, words
+from tests.explore.driving import states
+
+MAMMALS = "Platypus Possum Armadillo Elephant Hedghog Mole Horse Cow Rabbit Mouse Human Dog"
 
 
 def pair(same, different):
@@ -40,6 +47,32 @@ def test_the_slanted_hill_the_ridge_and_the_race():
     assert abs(first @ second) < 0.03 * np.linalg.norm(first) * np.linalg.norm(second)
     assert (race(5)["gradient"][1] == race(5)["conjugate"][1]).all()
     assert race(63)["Newton"][1, 1] < 0.02 < 0.048 < race(63)["Newton"][0, 1]
+    corner = explore.optimisers()
+    corner.click("cell", 63)
+    assert summary(corner).endswith("EM 3")
+
+
+def test_the_surface_takes_lengths_or_percentages_and_its_sliders_choose_the_map():
+    assert summary(explore.surface(across=40, up=60)) == summary(explore.surface(d0=0.054, d1=0.081))
+    on_ridge = explore.surface(branches="at the root", across=50)
+    assert on_ridge.state.d3 == on_ridge.scene.surfaces["at the root"].top / 2
+    on_ridge.set(d0=0.05)
+    assert on_ridge.state.branches == "sisters"
+    assert on_ridge.state.d3 == pytest.approx(on_ridge.scene.peak.tree.lengths[3], abs=1e-4)
+    with pytest.raises(pl.PhyloError, match="from 2 to 100"):
+        explore.surface(up=200)
+
+
+def test_newtons_parabola_overshoots_and_then_homes_in():
+    assert "Newton" not in str(explore.fit_by_hand().view)
+    explorer = explore.fit_by_hand(newton=True)
+    assert "= −0.472" in words(explorer) and "stops at 0.015" in words(explorer)
+    explorer.click("newton", 0)
+    assert explorer.state.d0 == 0.015
+    for _ in range(2):
+        explorer.click("newton", 0)
+    assert "at its peak" in explorer.frame.caption
+    assert all(explorer.frame.caption for _ in states(explorer))
 
 
 def test_newton_on_paper_and_em():
@@ -54,18 +87,60 @@ def test_newton_on_paper_and_em():
     for start in explorer.scene.stops[::7]:
         *_, bound, likelihood = numbers(explorer, start=start)
         assert likelihood >= bound >= 0
-    assert numbers(explorer, start=1e-6)[1] < explorer.scene.best / 5
 
 
-def test_climbs():
+def test_em_is_slow_to_leave_zero():
+    explorer = explore.em_bound(start=1e-6, step=-1)
+    earlier, old, _, new = explorer.scene.round_on_show(explorer.state)
+    lengths = np.array([*earlier, old, new])
+    assert (lengths[1:] / lengths[:-1]).max() < 6
+    assert (lengths > 0.95 * explorer.scene.best).argmax() == 9
+
+
+def test_every_climb_on_the_primates_reaches_the_top():
     explorer = explore.likelihood_climbs()
-    assert all(
-        "to −6424.2" in summary(explorer, seed=s, moves=m) for s in (1, 2, 3) for m in ("NNI", "SPR")
-    )
-    names = "Platypus Possum Armadillo Elephant Hedghog Mole Horse Cow Rabbit Mouse Human Dog"
-    explorer = explore.likelihood_climbs(load("laurasiatherian").subset(names.split()), seed=3)
+    for seed in range(1, 7):
+        assert all("to −6424.2" in summary(explorer, seed=seed, moves=m) for m in ("NNI", "SPR"))
+
+
+@pytest.fixture(scope="module")
+def mammals():
+    return load("laurasiatherian").subset(MAMMALS.split())
+
+
+def neighbours(tree, alignment, reach):
+    links = links_of(tree)
+    made = moves(links, fitch_on(alignment, 1), reach)
+    trees = (tree_of(move.applied_to(links), tree.leaf_names) for move in made)
+    return {topology(each): each for each in trees}
+
+
+@pytest.mark.parametrize(
+    ("seed", "kind", "reach", "height", "count"),
+    [
+        (1, "NNI", NNI, -20454.1, 18),
+        pytest.param(9, "SPR", SPR, -20288.2, 306, marks=pytest.mark.thorough),
+    ],
+)
+def test_a_local_maximum_beats_every_neighbour_refitted_in_full(
+    mammals, seed, kind, reach, height, count
+):
+    end = explore.likelihood_climbs(mammals).scene.way(seed, kind)[-1]
+    rivals = neighbours(end.tree, mammals, reach).values()
+    assert (round(end.score, 1), len(rivals)) == (height, count)
+    assert max(pl.fit(tree, mammals, pl.JC69()).log_likelihood for tree in rivals) < end.score
+
+
+def test_spr_frees_the_mammals_and_its_sifting_can_overlook_a_better_tree(mammals):
+    explorer = explore.likelihood_climbs(mammals, step=-1)
+    assert "earlier starts" not in words(explorer).lower()
     assert "to −20282.2" in summary(explorer, moves="NNI, then SPR")
-    assert "to −20282.2" not in summary(explorer, moves="SPR", seed=1)
+    assert "to −20282.2" in summary(explorer, moves="SPR")
+    assert "scored 250 candidates, and refitted 21" in explorer.frame.caption
+    assert "to −20284.3" in summary(explorer, seed=2)
+    best, stopped = (explorer.scene.way(seed, "SPR")[-1].tree for seed in (1, 2))
+    assert topology(best) in neighbours(stopped, mammals, SPR)
+    assert round(pl.likelihood_search(mammals, pl.JC69(), seed=1).log_likelihood, 1) == -20282.2
 
 
 def test_the_slope_and_curvature_worked_on_paper():
@@ -74,7 +149,13 @@ def test_the_slope_and_curvature_worked_on_paper():
         return p, 10 / p - 90 / (1 - p), (10 / p - 90 / (1 - p)) * math.exp(-4 * d / 3)
 
     assert slope(0.05) == pytest.approx((0.0484, 112, 105), rel=0.003)
-    assert round(slope(0.05)[2] - slope(0.051)[2]) == 4
+    p, _, first = slope(0.05)
+    bend = 10 / p**2 + 90 / (1 - p) ** 2
+    assert (round(bend, -1), round(4 / 3 * first), round(-4370 * 0.936**2 - 140, -1)) == (
+        4370,
+        140,
+        -3970,
+    )
 
 
 def test_the_hand_calculations_agree_with_the_package():
