@@ -39,8 +39,9 @@ def tree_picture(tree: Tree) -> Picture:
     picture = Picture((30 if supported or tree.n_leaves < 8 else 22) * tree.n_leaves, 20)
     area, footer = picture.bands
     to_scale = tree.has_lengths and tree.total_length > 0
+    left = 44 if supported else 8  # support is written to the left of its node
     view = TreeView(
-        picture, tree, area.inset(8, 0, 120), to_scale=to_scale, node_size=(0, 0), name_room=300
+        picture, tree, area.inset(left, 0, 120), to_scale=to_scale, node_size=(0, 0), name_room=300
     )
     view.branches()
     view.leaves()
