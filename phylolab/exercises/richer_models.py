@@ -54,11 +54,46 @@ gamma_site = Calculation(
             [0.016, 0.5625],
             "Weight each category by its probability, ¼: take the average, and not the sum.",
         ),
+        Mistake(
+            [0.004, 0.009],
+            "0.009 is the probability of the site, given the third category. For the probability of "
+            "the category, given the site, divide it by the sum of all four likelihoods.",
+        ),
+        Mistake(
+            [0.004, 0.00225],
+            "That is the third category's term in the average. Divide it by the whole average.",
+        ),
+        Mistake(
+            [0.004, 2.25],
+            "A probability cannot pass 1. You divided by the average, so 0.009 needs its ¼ too.",
+        ),
         Mistake([0.009, 1], "We do not pick the best category. We average over all four."),
         Mistake(
             [0.004, 0.25],
             "A quarter was the probability before we saw the site. Its likelihoods change that.",
         ),
+    ],
+)
+
+luck_or_not = Calculation(
+    title="luck, or transitions?",
+    prompt="""
+        Two sequences differ at 60 sites, by 28 transitions and 32 transversions. What is twice the
+        gain in log-likelihood of K80 over JC69?
+    """,
+    hints=[
+        "JC69 expects a third of the differences to be transitions. K80 fits the share that it sees.",
+        "Each transition gains ln((28/60) / (1/3)). Each transversion loses a little.",
+    ],
+    solution=r"The gain is $28 \ln 1.4 + 32 \ln 0.8 = 9.42 - 7.14 = 2.28$, and twice that is **4.56**.",
+    answer=4.561,
+    praise="That is above 3.84, so we reject JC69, although transitions are still the minority.",
+    mistakes=[
+        Mistake(2.281, "That is the gain. The test uses twice the gain."),
+        Mistake(18.84, "The transversions count too. K80 makes each of them less probable."),
+        Mistake(0.2669, "Each base has two transversions, so JC69's share is a third, and not a half."),
+        Mistake(1.981, "Use natural logs."),
+        Mistake(4.8, "That is z², from the parabola. It is close, but work out the logs themselves."),
     ],
 )
 
