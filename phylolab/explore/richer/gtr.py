@@ -1,5 +1,6 @@
 """From JC69 to GTR: set the rates and frequencies, and see how well they describe real data."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any
@@ -27,6 +28,7 @@ from ..kit import Changes, Explorer, Frame, Scene, Slider, State, reproducible, 
 
 RATES = roughly_geometric(0.01, 100.0)
 ABOVE = np.triu_indices(4, 1)
+TRANSITIONS_FIRST = ("AG", "CT", "AC", "AT", "CG", "GT")
 WHY = {
     "JC69": "all the exchangeabilities s are equal, and so are the frequencies",
     "K80": "transitions share one s and transversions another, and the frequencies are equal",
@@ -37,7 +39,7 @@ WHY = {
 
 @reproducible
 def gtr(alignment: Alignment | None = None, **settings: Any) -> Explorer:
-    """Set a model of DNA by hand. Settings: s for AC, AG, AT, CG, CT, GT; amounts A, C, G, T."""
+    """Set a model of DNA by hand. Settings: s for AC, AG, AT, CG, CT, GT; q for A, C, G, T."""
     return Explorer(Gtr(own_alignment(alignment or load("hominoids"), 8, least=3)), **settings)
 
 
@@ -51,19 +53,45 @@ def _family(rates: Array, amounts: Array) -> str:
     return "K80" if np.ptp(rates) else "JC69"
 
 
+def _expected_differences(tree: Tree, model: Model) -> Array:
+    """Return how the model divides the differences between leaves among the six pairs of bases, in %."""
+    S = model.transition_matrices(path_distances(tree).values).sum(axis=(0, 1))
+    flows = (model.frequencies[:, None] * S)[ABOVE]
+    return 100 * flows / flows.sum()
+
+
+def _compare(
+    picture: Picture,
+    box: Box,
+    title: str,
+    names: Sequence[str],
+    seen: Array,
+    expected: Array,
+    chosen: str,
+) -> None:
+    """Draw the data as bars and the model as dots. The chosen one is behind the rate on show."""
+    axes = Axes(picture, box, (0.4, len(names) + 0.6), (0, 70), "", title, margin=28, x_names=names)
+    for place, (name, bar, dot) in enumerate(zip(names, seen, expected, strict=True), 1):
+        if name == chosen:
+            axes.shade(place - 0.5, place + 0.5, "accent-soft")
+        axes.bar(place, bar, "blue")
+        axes.dot(place, dot)
+
+
 class Gtr(Scene):
     title = "From JC69 to GTR"
     hint = "Each button sets the sliders to that model's best fit. Click a rate to see how it is made."
     actions = MappingProxyType({name: name for name in ("JC69", "K80", "HKY85", "GTR")})
     clicked = MappingProxyType({"cell": 2})
     controls = (
-        *(Slider(pair, f"s for {pair[0]}↔{pair[1]}", 1.0, RATES) for pair in PAIRS),
-        *(Slider(base, f"Amount of {base}", 25, range(1, 61)) for base in "ACGT"),
+        *(Slider(pair, f"s for {pair[0]}↔{pair[1]}", 1.0, RATES) for pair in TRANSITIONS_FIRST),
+        *(Slider(base, f"q for {base}, in %", 25, range(1, 61)) for base in "ACGT"),
     )
 
     def __init__(self, alignment: Alignment) -> None:
         require_dna(alignment.alphabet)
         start = sensible_start(starting_tree(alignment))
+        self.frequencies = alignment.frequencies
         self.data = Data.of(start, alignment, JC69())
         self.tree, self.simplest, _ = settle(start, self.data)
         self.fitted = lru_cache(lambda family: fit_model(self.tree, alignment, family).model)
@@ -87,27 +115,27 @@ class Gtr(Scene):
         model = GTR(rates.tolist(), amounts / amounts.sum())
         tree, height, _ = settle(self.tree, self.data._replace(model=model), tolerance=0.05)
 
-        picture = Picture(196, 60)
-        left, right = picture.bands[0].columns(1, 1.5, gap=20)
+        picture = Picture(216, 60)
+        left, middle, right = picture.bands[0].columns(1.4, 1, 1.8, gap=12)
+        a, b = divmod(state.cell, 4)
         cells = [[fixed(r) for r in row] for row in model.rate_matrix]
-        matrix(picture, left, "R: rates from row to column", cells, divmod(state.cell, 4))
-        self.differences(picture, right, tree, model)
+        matrix(picture, left, "R: rates from row to column", cells, (a, b))
+        seen, expected = 100 * self.frequencies, 100 * model.frequencies
+        _compare(picture, middle, "% of the bases: q", list("ACGT"), seen, expected, "ACGT"[b])
+        names = ["↔".join(pair) for pair in PAIRS]
+        chosen = "↔".join(sorted("ACGT"[a] + "ACGT"[b]))
+        expected = _expected_differences(tree, model)
+        _compare(picture, right, "% of the differences", names, self.seen, expected, chosen)
         scores = "Log-likelihood, with lengths refitted: *$*      Gain over JC69: *$*"
         score = formula(scores, fixed(height, 1), fixed(height - self.simplest, 1))
         working(picture, picture.bands[1], self.rate(state, model), score)
         name = _family(rates, amounts)
-        return Frame(picture, f"This is {name}: {WHY[name]}.", f"{name} has log-likelihood {height:.1f}")
-
-    def differences(self, picture: Picture, box: Box, tree: Tree, model: Model) -> None:
-        """Draw how the differences divide among the six pairs of bases, in the data and by the model."""
-        S = model.transition_matrices(path_distances(tree).values).sum(axis=(0, 1))
-        flows = (model.frequencies[:, None] * S)[ABOVE]
-        title = "% of the differences: seen (bars), expected (dots)"
-        names = ["↔".join(pair) for pair in PAIRS]
-        axes = Axes(picture, box, (0.4, 6.6), (0, 70), "", title, x_names=names)
-        for place, (seen, flow) in enumerate(zip(self.seen, flows, strict=True), 1):
-            axes.bar(place, seen, "blue-soft")
-            axes.dot(place, 100 * flow / flows.sum())
+        caption = (
+            f"This is {name}: {WHY[name]}. The bars are the data, and the dots are what it expects."
+        )
+        if abs(amounts.sum() - 100) > 2:  # by more than rounding
+            caption += f" Your four q add up to {amounts.sum()}%, so they are scaled to make 100%."
+        return Frame(picture, caption, f"{name} has log-likelihood {height:.1f}")
 
     def rate(self, state: State, model: Model) -> Text:
         """Return how the chosen cell of R is made."""

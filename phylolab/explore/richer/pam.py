@@ -10,8 +10,19 @@ from ...core.arrays import Array
 from ...core.named_models import LG, Dayhoff
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled, working
-from ...draw.text import SMALL, amount_of, formula
-from ..kit import Changes, Choice, Explorer, Frame, Scene, Slider, State, reproducible, roughly_geometric
+from ...draw.text import SMALL, amount_of, formula, number
+from ..kit import (
+    Changes,
+    Choice,
+    Explorer,
+    Frame,
+    Scene,
+    Slider,
+    State,
+    Switch,
+    reproducible,
+    roughly_geometric,
+)
 
 # Chemically similar amino acids are put together, so that their blocks show.
 FAMILIES = {
@@ -27,13 +38,28 @@ NAMES = (
     "cysteine,serine,threonine,proline,alanine,glycine,asparagine,aspartate,glutamate,glutamine,"
     "histidine,arginine,lysine,methionine,isoleucine,leucine,valine,phenylalanine,tyrosine,tryptophan"
 )
+MEANINGS = {
+    "bridging": "two of them can bond, and tie the chain together",
+    "small": "it takes up little room",
+    "acid, amide": "it likes water, and has a negative charge or is the neutral twin of one that has",
+    "basic": "it can carry a positive charge",
+    "oily": "it hides from water, inside the protein",
+    "aromatic": "it has a large, flat ring",
+}
 CELL = 18
 
 
 @reproducible
 def pam(**settings: Any) -> Explorer:
-    """Show PAM-n, or LG at the same distance. Settings: n, model."""
+    """Show PAM-n, or LG at the same distance. Settings: n, model, relative."""
     return Explorer(Pam(), **settings)
+
+
+def _tints(values: Array, relative: bool) -> Array:
+    """Return how strongly to colour probabilities, or their ratios to the frequencies."""
+    # The square root keeps small values visible. With 20 levels, a drag repaints few cells.
+    scaled = np.log2(np.maximum(values, 1)) / 3 if relative else values
+    return (20 * np.clip(scaled, 0, 1) ** 0.5).round() / 20
 
 
 class Pam(Scene):
@@ -42,6 +68,7 @@ class Pam(Scene):
     controls = (
         Slider("n", "PAM units n", 100.0, roughly_geometric(1.0, 2000.0)),
         Choice("model", "Model", "Dayhoff", ("Dayhoff", "LG")),
+        Switch("relative", "Divide by the frequency q", True),
     )
     clicked = MappingProxyType({"row": ORDER.index("I")})
 
@@ -60,18 +87,10 @@ class Pam(Scene):
         q = model.frequencies[self.order]
         picture = Picture(21 * CELL + 6)
         left, right = picture.bands[0].columns(1.35, 1, gap=20)
-        self.heat_map(picture, left, S, a)
-
-        above, below = right.rows(3.2, 1, gap=8)
-        box = titled(picture, above, f"What {self.names[a]} ({ORDER[a]}) has become")
-        likeliest = np.argsort(-S[a], kind="stable")[:8].tolist()
-        for b, row in zip(likeliest, box.equal_rows(8), strict=True):
-            x, y = row.x + 128, row.centre[1]
-            picture.text(
-                (x - 8, y), f"{self.names[b]} {ORDER[b]}", anchor="end", size=SMALL, bold=b == a
-            )
-            picture.rect(Box(x, y - 10, 150 * S[a, b], 20), "blue", radius=0)
-            picture.text((x + 150 * S[a, b] + 6, y), f"{S[a, b]:.1%}", size=SMALL)
+        self.heat_map(picture, left, _tints(S / q if state.relative else S, state.relative), a)
+        above, middle, below = right.rows(1, 2.9, 1.25, gap=8)
+        self.colour_scale(picture, above, state.relative)
+        self.fates(picture, middle, S[a], a)
         same = float(q @ S.diagonal())
         working(
             picture,
@@ -80,31 +99,57 @@ class Pam(Scene):
             formula("Sites still identical: *$*", f"{same:.1%}"),
             formula("Unrelated sequences: $", f"{q @ q:.1%}"),
         )
-        remark = "The strongest blocks are exchanges within a chemical family."
-        if same > 0.85:
-            remark = "Nearly everything is still on the diagonal."
-        elif same < q @ q + 0.015:
-            remark = (
-                "Every row is now much the same: "
-                "the start is forgotten, and only the frequencies are left."
-            )
+        family = next(name for name, letters in FAMILIES.items() if ORDER[a] in letters)
         caption = (
-            "The stronger a cell's colour, the greater the chance of going from its row to its column, "
-            f"after {amount_of(state.n, 'substitution')} for each 100 sites. {remark}"
+            f"Each row shows what one amino acid has become, after {amount_of(state.n, 'substitution')} "
+            f"for each 100 sites. {self.names[a].capitalize()} is in the “{family}” family: "
+            f"{MEANINGS[family]}."
         )
+        if same > 0.85:
+            caption += " Nearly everything is still on the diagonal."
+        elif same < q @ q + 0.015:
+            caption += " By now the start is almost forgotten, and only the frequencies are left."
         return Frame(picture, caption, f"at n = {state.n:g}, {same:.1%} of sites are identical")
 
-    def heat_map(self, picture: Picture, box: Box, S: Array, chosen: int) -> None:
+    def colour_scale(self, picture: Picture, box: Box, relative: bool) -> None:
+        title, marks = (
+            "Colour: P(column | row)",
+            {0: "0", 0.04: "4%", 0.16: "16%", 0.5: "50%", 1: "100%"},
+        )
+        if relative:
+            title = "Colour: P(column | row) / q of the column"
+            marks = {1: "1 or less", 1.2: "1.2", 2: "2", 4: "4", 8: "8 or more"}
+        swatches = titled(picture, box, title).equal_columns(len(marks))
+        tints = _tints(np.array(list(marks)), relative)
+        for swatch, tint, label in zip(swatches, tints, marks.values(), strict=True):
+            patch = swatch.inset(bottom=swatch.height - 16)
+            picture.shade(patch, "blue", tint)
+            picture.rect(patch, "", "rule", radius=0)
+            picture.text((patch.centre[0], patch.bottom + 12), label, "muted", "middle", SMALL)
+
+    def fates(self, picture: Picture, box: Box, chances: Array, a: int) -> None:
+        """Draw the likeliest replacements of one amino acid. The first of them fills the width."""
+        box = titled(
+            picture, box, f"{self.names[a].capitalize()} is still {ORDER[a]}: {chances[a]:.1%}", "accent"
+        )
+        box = titled(picture, box, "Its likeliest replacements")
+        likeliest = [b for b in np.argsort(-chances, kind="stable").tolist() if b != a][:6]
+        for b, row in zip(likeliest, box.equal_rows(6), strict=True):
+            x, y = row.x + 124, row.centre[1]
+            length = 160 * chances[b] / chances[likeliest[0]]
+            picture.text((x - 8, y), f"{self.names[b]} {ORDER[b]}", anchor="end", size=SMALL)
+            picture.rect(Box(x, y - 9, length, 18), "muted", radius=0)
+            picture.text((x + length + 6, y), f"{number(100 * chances[b], 2)}%", size=SMALL)
+
+    def heat_map(self, picture: Picture, box: Box, tints: Array, chosen: int) -> None:
         x0, y0 = box.right - 20 * CELL, box.y + CELL + 2
-        # The square root keeps small chances visible. With 20 levels, a drag repaints few cells.
-        tints = (np.clip(28 * S**0.5 - 1.6, 0, 20).round() / 20).tolist()
         for a, letter in enumerate(ORDER):
             picture.text((x0 + CELL * (a + 0.5), y0 - 10), letter, anchor="middle", size=SMALL)
             row = Box(x0 - CELL, y0 + CELL * a, 21 * CELL, CELL)
             with picture.clickable(("cell", a), f"Follow {self.names[a]}", row):
                 colour = "accent" if a == chosen else "ink"
                 picture.text((x0 - 9, row.centre[1]), letter, colour, "middle", SMALL, a == chosen)
-                for b, tint in enumerate(tints[a]):
+                for b, tint in enumerate(tints[a].tolist()):
                     picture.shade(Box(x0 + CELL * b, row.y, CELL, CELL), "blue", tint)
         for family, letters in FAMILIES.items():
             start, size = CELL * ORDER.index(letters), CELL * len(letters)
