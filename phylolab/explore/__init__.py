@@ -45,6 +45,7 @@ from .reading.tree_count import tree_count
 from .richer.gamma_rates import gamma_rates
 from .richer.gtr import gtr
 from .richer.pam import pam
+from .richer.ratio_test import ratio_test
 from .search.branch_and_bound import branch_and_bound
 from .search.climbs import climbs
 from .search.game import search_game
@@ -106,6 +107,7 @@ __all__ = [
     "progressive",
     "pruning",
     "pulley",
+    "ratio_test",
     "rearrange",
     "reconstructions",
     "relatives",

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..core.arrays import Array
 from ..core.errors import PhyloError, require_types
 from ..core.splits import topology
 from .model_fitting import FAMILIES, ModelFit
@@ -33,8 +34,16 @@ def likelihood_ratio_test(simple: ModelFit, rich: ModelFit) -> RatioTest:
         )
     statistic = max(2 * (rich.log_likelihood - simple.log_likelihood), 0)
     p_value = chdtrc(extra, statistic)
-    if (
-        adds_gamma
-    ):  # equal rates lie on the edge of the richer model, so half the time the shape gains nothing
+    if adds_gamma:
+        # Equal rates lie on the edge of the richer model, so half the time the shape gains nothing.
         p_value = (p_value + (chdtrc(extra - 1, statistic) if extra > 1 else statistic == 0)) / 2
     return RatioTest(statistic, extra, float(p_value))
+
+
+def gain_over_jc69(transitions: Array, transversions: Array, share: Array) -> Array:
+    """Return what K80 gains on two sequences, by expecting this share of transitions."""
+    from scipy.special import xlogy  # x ln y, taken as 0 when x is 0
+
+    from_transitions = xlogy(transitions, share / (1 / 3))
+    from_transversions = xlogy(transversions, (1 - share) / (2 / 3))
+    return from_transitions + from_transversions
