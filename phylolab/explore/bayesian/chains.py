@@ -8,17 +8,16 @@ from ...core.errors import PhyloError
 from ...core.named_models import JC69
 from ...core.splits import Split, smaller_side
 from ...datasets import load
-from ...draw.axes import Axes, key, padded
-from ...draw.palette import SERIES
+from ...draw.axes import Axes, padded
 from ...draw.picture import Box, Picture
-from ...draw.tables import table, working
-from ...draw.text import SMALL, fixed, formula, shortened
+from ...draw.text import SMALL, fixed, shortened
 from ...methods.posterior import LEAST_ESS, MOST_DISAGREEMENT, MOST_R_HAT, Posterior
 from ...methods.tree_sampler import metropolis
 from ..kit import Choice, Explorer, Frame, Scene, Slider, State, evenly, reproducible
 
 SHARES_OF_RUN = (0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1)
 GROUPS = 3
+MOST_CHAINS = 4
 
 
 @reproducible
@@ -32,7 +31,7 @@ class Chains(Scene):
     title = "Do the chains agree?"
 
     def __init__(self, run: Posterior) -> None:
-        if not isinstance(run, Posterior) or not 2 <= len(run.chains) <= len(SERIES):
+        if not isinstance(run, Posterior) or not 2 <= len(run.chains) <= MOST_CHAINS:
             raise PhyloError(
                 "This explorer shows two to four chains. "
                 "Give it pl.metropolis(alignment, model, chains=4)."
@@ -55,43 +54,68 @@ class Chains(Scene):
     def draw(self, state: State) -> Frame:
         n = self.lengths[state.step]
         run = Posterior(tuple(chain.part(0, n) for chain in self.run.chains), state.burn_in)
-        iterations = run.chains[0].every * np.arange(1, n + 1)
-        picture = Picture(210, 24 * (GROUPS + 1), 38)
-        kept = run.traces[state.trace]
-        x, y = (0, iterations[-1]), padded(kept.min(), kept.max())
-        x_label, title = "iteration (grey is burn-in)", state.trace.capitalize()
-        axes = Axes(picture, picture.bands[0], x, y, x_label, title, margin=68, whole_x=True)
-        axes.shade(0, state.burn_in * iterations[-1], "rule")
-        for chain, style in zip(run.chains, SERIES, strict=False):
-            values = chain.log_posteriors if state.trace == "log posterior" else chain.tree_lengths
-            axes.trace(iterations, values, *style, sparse=True)
-        self.groups(picture, picture.bands[1], run)
+        iterations = n * run.chains[0].every
+        picture = Picture(236, 30 * (GROUPS + 1), gap=2)
+        left, right = picture.bands[0].columns(1, 3.2, gap=14)
         r_hat, ess, gap = fixed(run.r_hat, 3), f"{run.ess:.0f}", fixed(run.disagreement)
-        line = "R-hat *$* (want ≤ $)      ESS *$* (want ≥ $)      Largest gap on a group *$* (want ≤ $)"
-        checks = formula(line, r_hat, MOST_R_HAT, ess, LEAST_ESS, gap, MOST_DISAGREEMENT)
-        working(picture, picture.bands[2], checks)
+        checks = [
+            ("R-hat", r_hat, f"at most {MOST_R_HAT}", run.r_hat <= MOST_R_HAT),
+            ("ESS", ess, f"at least {LEAST_ESS}", run.ess >= LEAST_ESS),
+            ("Largest gap", gap, f"at most {MOST_DISAGREEMENT}", run.disagreement <= MOST_DISAGREEMENT),
+        ]
+        for card, check in zip(left.inset(bottom=24).equal_rows(3, gap=6), checks, strict=True):
+            self.check(picture, card, *check)
+        axes = self.traces(picture, right, run, state.trace, iterations)
+        self.groups(picture, picture.bands[1], run, axes.box)
         verdict = (
             "Every check passes: chains from different random trees tell the same story."
             if run.converged
             else f"Not converged: {'; '.join(run.problems)}."
         )
-        summary = f"after {iterations[-1]} iterations R-hat is {r_hat}, ESS {ess}, largest gap {gap}"
-        return Frame(picture, f"After {iterations[-1]:,} iterations of each chain. {verdict}", summary)
+        summary = f"after {iterations} iterations R-hat is {r_hat}, ESS {ess}, largest gap {gap}"
+        return Frame(picture, f"After {iterations:,} iterations of each chain. {verdict}", summary)
 
-    def groups(self, picture: Picture, box: Box, run: Posterior) -> None:
-        """List the splits on which the chains differ most."""
+    def check(self, picture: Picture, box: Box, name: str, value: str, want: str, passes: bool) -> None:
+        x, y = box.x + 40, box.centre[1]
+        picture.rect(box, "panel", radius=6)
+        mark = picture.tick if passes else picture.cross
+        mark((x - 20, y))
+        picture.text((x, y - 11), f"{name} {value}", bold=True)
+        picture.text((x, y + 12), f"we want {want}", "muted", size=SMALL)
+
+    def traces(self, picture: Picture, box: Box, run: Posterior, trace: str, iterations: int) -> Axes:
+        """Draw the chains side by side on one scale, with a line at the mean of them all."""
+        kept = run.traces[trace]
+        names = [f"chain {i + 1}" for i in range(len(run.chains))]
+        x, y = (0.5, len(names) + 0.5), padded(kept.min(), kept.max())
+        title = f"{trace.capitalize()} over {iterations:,} iterations (grey: burn-in; dashed: the mean)"
+        axes = Axes(picture, box, x, y, "", title, margin=68, x_names=names)
+        for middle, chain in enumerate(run.chains, 1):
+            values = chain.log_posteriors if trace == "log posterior" else chain.tree_lengths
+            start, stop = middle - 0.46, middle + 0.46
+            axes.shade(start, start + run.burn_in * (stop - start), "rule")
+            axes.trace(np.linspace(start, stop, len(values)), values, "blue")
+        axes.level(kept.mean(), "accent")
+        return axes
+
+    def groups(self, picture: Picture, box: Box, run: Posterior, graph: Box) -> None:
+        """List the splits on which the chains differ most, with each chain's share under its trace."""
         shares = run.splits_by_chain
         gaps = {split: round(max(seen) - min(seen), 9) for split, seen in shares.items()}
         disputed = sorted(gaps, key=lambda split: -gaps[split])[:GROUPS]
-        rows = [[self.group(split), *map(fixed, shares[split])] for split in disputed]
-        blank = [""] * (len(run.chains) + 1)
-        widths = [3.4, *[1] * len(run.chains)]
-        heading = ["Groups, most disputed first, and their shares in", *blank[1:]]
-        table(picture, box, [heading, *rows, *[blank] * (GROUPS - len(rows))], widths, size=SMALL)
-        for i, cell in enumerate(box.rows(1, GROUPS)[0].columns(*widths)[1:]):
-            key(picture, (cell.x + 10, cell.centre[1]), f"chain {i + 1}", *SERIES[i])
+        heading, *rows = box._replace(x=graph.x, width=graph.width).equal_rows(GROUPS + 1)
+        x, y = graph.x - 6, heading.centre[1]
+        picture.text((x, y), "The most disputed groups", anchor="end", size=SMALL, bold=True)
+        picture.text((heading.centre[0], y), "share of each chain's trees", "muted", "middle", SMALL)
+        for split, row in zip(disputed, rows, strict=False):
+            picture.text((x, row.centre[1]), self.group(split), anchor="end", size=SMALL)
+            for share, cell in zip(shares[split], row.equal_columns(len(run.chains)), strict=True):
+                track = cell.inset(46, 7, 8, 7)
+                picture.text((track.x - 6, track.centre[1]), fixed(share), anchor="end", size=SMALL)
+                picture.rect(track, "panel", radius=0)
+                picture.rect(track._replace(width=share * track.width), "blue", radius=0)
 
     def group(self, split: Split) -> str:
         side = smaller_side(split, self.names)
         shown = side if len(side) <= 3 else [*side[:2], f"{len(side) - 2} more"]
-        return " + ".join(shortened(name, 320 / len(shown), SMALL) for name in shown)
+        return " + ".join(shortened(name, 270 / len(shown) - 14, SMALL) for name in shown)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.alignment import Alignment
 from ...core.arrays import Array
+from ...core.errors import counted
 from ...draw.axes import Axes, round_step
 from ...draw.picture import Box, Picture
 from ...draw.tables import cards, working
@@ -27,15 +28,18 @@ SCHEDULE = [(0, DECIDE), *((n, phase) for n in range(1, 7) for phase in range(4)
 SCHEDULE += [(n, DECIDE) for n in (7, 8, 9, 10, 15, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 4000)]
 ENOUGH = 10  # samples, before any statistic is shown
 MOVES = {"slide": slide, "multiply": multiply}
+SHOW = Choice("show", "show", "all", ("walk", "mixing", "all"))
+FEWER_CONTROLS = {"walk": ("width", "sites", "seed"), "mixing": ("width", "burn_in", "seed")}
 
 
 @reproducible
-def metropolis(alignment: Alignment | None = None, **settings: Any) -> Explorer:
+def metropolis(alignment: Alignment | None = None, show: str = "all", **settings: Any) -> Explorer:
     """Sample the distance between two sequences.
 
+    To meet the ideas in turn, show only the "walk", then its "mixing", and then "all".
     Settings: width, prior_mean, sites, burn_in, move, no_hastings, skip_rejected, seed.
     """
-    return Explorer(OneLength(Pair(alignment)), **settings)
+    return Explorer(OneLength(Pair(alignment), str(SHOW.checked(show))), **settings)
 
 
 class Run(NamedTuple):
@@ -63,9 +67,9 @@ def _run(
 class OneLength(Scene):
     title = "Metropolis on one branch length"
 
-    def __init__(self, pair: Pair) -> None:
-        self.pair = pair
-        self.controls = [
+    def __init__(self, pair: Pair, show: str) -> None:
+        self.pair, self.show = pair, show
+        controls = [
             Slider("width", "Width w", 0.3, roughly_geometric(0.005, 20)),
             PRIOR_MEAN,
             pair.sites,
@@ -74,6 +78,8 @@ class OneLength(Scene):
             Button("seed", "Run again", 4),
             *bugs.SWITCHES,
         ]
+        self.controls = [c for c in controls if show == "all" or c.name in FEWER_CONTROLS[show]]
+        self.clicked = {c.name: c.value for c in controls if c not in self.controls}
 
     def steps(self, state: State) -> int:
         return len(SCHEDULE)
@@ -90,14 +96,19 @@ class OneLength(Scene):
         kept = bugs.counted_steps(accepted, state.burn_in, state.skip_rejected)
         samples = run.trace[1 : done + 1][kept]
 
-        picture = Picture(262, 74, 32, gap=6)
+        picture = Picture(232, 74, 32, gap=6)
         graphs, stages, footer = picture.bands
-        left, right = graphs.columns(1.1, 1, gap=6)
+        if self.show == "walk":
+            left, middle = graphs.columns(1, 1)
+        else:
+            left, middle, right = graphs.columns(1.75, 1.5, 1)
+            self.autocorrelation(picture, right, samples)
         self.histogram(picture, left, run, samples, phase)
-        self.traces(picture, right, run, done, samples, state.burn_in)
+        self.trace(picture, middle, run, done, state.burn_in)
         phases = self.phases(state, run.last, phase)
         cards(picture, stages, phases, [1.15, 1.5, 0.6, 1.05], active=phase if n else -1)
-        summary = f"after {n} iterations, {self.statistics(picture, footer, exact, accepted, samples)}"
+        statistics = self.statistics(picture, footer, exact, accepted, samples)
+        summary = f"after {counted(n, 'iteration')}, {statistics}"
         return Frame(picture, self.caption(state, run, n, phase), summary)
 
     def statistics(
@@ -110,9 +121,11 @@ class OneLength(Scene):
             ess = f"{effective_sample_size(samples):.0f}"
             mean, sd = f"{samples.mean():.3f}", f"{samples.std():.3f}"
         true_mean, true_sd = f"{exact.mean:.3f}", f"{exact.sd:.3f}"
-        line = "Accepted *$*     ESS *$* of $     Mean *$* (exact $)     SD *$* (exact $)"
-        working(picture, box, formula(line, rate, ess, len(samples), mean, true_mean, sd, true_sd))
-        return f"{rate} accepted, ESS {ess}, mean {mean} (exact {true_mean}), SD {sd} (exact {true_sd})"
+        count = f"Samples *{len(samples)}*" if self.show == "walk" else f"ESS *{ess}* of {len(samples)}"
+        line = f"Accepted *$*     {count}     Mean *$* (exact $)     SD *$* (exact $)"
+        working(picture, box, formula(line, rate, mean, true_mean, sd, true_sd))
+        worth = "" if self.show == "walk" else f"ESS {ess}, "
+        return f"{rate} accepted, {worth}mean {mean} (exact {true_mean}), SD {sd} (exact {true_sd})"
 
     def histogram(self, picture: Picture, box: Box, run: Run, samples: Array, phase: int) -> None:
         lengths = run.exact.grid(run.longest)
@@ -140,16 +153,15 @@ class OneLength(Scene):
                 axes.note(run.longest, 0.5 * density.max(), note, "accent", "end")
         axes.dot(here, run.exact.density(np.array([here]))[0])
 
-    def traces(
-        self, picture: Picture, box: Box, run: Run, done: int, samples: Array, burn_in: int
-    ) -> None:
-        above, below = box.rows(1.25, 1)
+    def trace(self, picture: Picture, box: Box, run: Run, done: int, burn_in: int) -> None:
         x, y = (0, max(10, done)), (0, run.longest)
-        axes = Axes(picture, above, x, y, "", "Trace: d at each iteration", whole_x=True)
+        axes = Axes(picture, box, x, y, "iteration", "Trace: d at each iteration", whole_x=True)
         axes.shade(0, burn_in, "rule")
         axes.trace(np.arange(done + 1), run.trace[: done + 1], "blue")
         axes.dot(done, run.trace[done])
-        axes = Axes(picture, below, (0, 50), (0, 1), "", "Autocorrelation of samples 0 to 50 apart")
+
+    def autocorrelation(self, picture: Picture, box: Box, samples: Array) -> None:
+        axes = Axes(picture, box, (0, 50), (0, 1), "iterations apart", "Autocorrelation", margin=34)
         if len(samples) >= ENOUGH:
             rho = autocorrelation(samples)[:51]
             axes.area(np.arange(len(rho)), 0, rho, "blue-soft")
@@ -166,12 +178,13 @@ class OneLength(Scene):
         else:
             move = f"{'−' if new < old else '+'} {number(abs(new - old))}"
         heights = number_from_log(min(step.log_new - step.log_old, 500))
+        ratio: list[Text] = ["r = height at d′ ÷ height at d", formula("  = *$*", step.ratio)]
+        if self.show == "all":
+            product = formula("  = $ × $ = *$*", heights, hastings, step.ratio)
+            ratio = ["r = posterior ratio × Hastings", product]
         lines: list[list[Text]] = [
             [f"d′ = {number(old)} {move}", formula("    = *$*", new)],
-            [
-                "r = posterior ratio × Hastings",
-                formula("  = $ × $ = *$*", heights, hastings, step.ratio),
-            ],
+            ratio,
             ["uniform u", formula("= *$*", fixed(step.u, 3))],
             [
                 "u < r: accept" if step.accepted else "u ≥ r: reject",
@@ -205,8 +218,9 @@ class OneLength(Scene):
                 if step.ratio >= 1
                 else "That is also the chance that we accept it."
             )
+            hastings = ", and apply the Hastings factor" if self.show == "all" else ""
             return (
-                "We divide the curve's height at d′ by its height at d, and apply the Hastings factor: "
+                f"We divide the curve's height at d′ by its height at d{hastings}: "
                 f"r = {number(step.ratio)}. {verdict}"
             )
         if phase == DRAW:
@@ -247,6 +261,8 @@ class OneLength(Scene):
                 "The multiplier crowds its proposals towards 0, "
                 "and without the Hastings factor nothing corrects for that."
             )
+        if self.show == "walk":
+            return "Compare the histogram of the samples with the exact curve."
         return (
             "Compare the histogram with the exact curve. "
             "The ESS says how many independent samples this run is worth."

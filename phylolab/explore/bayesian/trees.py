@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.alignment import Alignment
 from ...core.arrays import Array
-from ...core.errors import PhyloError
+from ...core.errors import PhyloError, counted
 from ...core.moves import random_tree
 from ...core.named_models import JC69
 from ...core.splits import Split, split_of
@@ -19,18 +19,16 @@ from ...draw.axes import Axes
 from ...draw.picture import Box, Picture
 from ...draw.tables import table, working
 from ...draw.text import SMALL, Text, fixed, formula, number, number_from_log, shortened
-from ...draw.trees import TreeView
 from ...methods.exact_posterior import MOST_SITES, exact_posterior
 from ...methods.metropolis import Proposal, Step, metropolis_steps
 from ...methods.proposals import multiply_one_branch, random_nni, suitable_width
 from ...methods.tree_sampler import tree_log_posterior
 from ..kit import Button, Choice, Explorer, Frame, Scene, Slider, State, reproducible, roughly_geometric
-from ..small_trees import quartet
 from . import bugs
+from .quartet_view import INNER, draw_quartet
 
 ONE_BY_ONE = 20
 SCHEDULE = [*range(ONE_BY_ONE + 1), 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000]
-INNER = 4  # the one inner branch
 
 
 @reproducible
@@ -46,13 +44,6 @@ def _partner(tree: Tree) -> int:
     """Return the leaf that is paired with leaf 0, which names the topology: 1, 2 or 3."""
     pair = set(tree.children[INNER])
     return max(pair if 0 in pair else {0, 1, 2, 3} - pair)
-
-
-def _tidied(tree: Tree) -> Tree:
-    """Return the same unrooted tree with leaf 0 on top, so that it does not jump about between steps."""
-    partner = _partner(tree)
-    others = [leaf for leaf in (1, 2, 3) if leaf != partner]
-    return quartet([0, partner, *others], tree.leaf_names, tree.lengths)
 
 
 def _share(hits: Array) -> str:
@@ -134,7 +125,7 @@ class TreeMetropolis(Scene):
         shares = [_share(samples == topology) for topology in (1, 2, 3)]
         step = run.steps.get(n)
 
-        picture = Picture(146, 150, 38)
+        picture = Picture(166, 146, 38)
         *panels, tally = picture.bands[0].columns(1, 1, 1.65, gap=10)
         self.trees(picture, panels, run.start, step)
         exact = self.tally(picture, tally, shares, state, topologies[-1])
@@ -150,7 +141,8 @@ class TreeMetropolis(Scene):
             axes.trace(np.arange(n + 1), values, "blue")
             axes.dot(n, values[-1])
         working(picture, picture.bands[2], self.ratio(step))
-        summary = f"after {n} iterations the shares are {', '.join(shares)} (exact {', '.join(exact)})"
+        found = f"the shares are {', '.join(shares)} (exact {', '.join(exact)})"
+        summary = f"after {counted(n, 'iteration')} {found}"
         return Frame(picture, self.caption(state, n, step), summary)
 
     def ratio(self, step: Step[Tree] | None) -> Text:
@@ -163,25 +155,22 @@ class TreeMetropolis(Scene):
         return formula(rule, heights, hastings, step.ratio, fixed(step.u, 3), verdict)
 
     def trees(self, picture: Picture, panels: list[Box], start: Tree, step: Step[Tree] | None) -> None:
-        trees = [_tidied(tree) for tree in ([step.old, step.proposal.state] if step else [start])]
+        trees = [step.old, step.proposal.state] if step else [start]
+        old, new = _partner(trees[0]), _partner(trees[-1])
+        order = [0, old, *(leaf for leaf in (1, 2, 3) if leaf != old)]
+        orders = [order, [{old: new, new: old}.get(leaf, leaf) for leaf in order]]
         changed = [k for k in trees[0].branches if trees[0].lengths[k] != trees[-1].lengths[k]]
-        if step and step.proposal.kind == "NNI":
-            changed = [INNER]
-        span = max(
-            tree.lengths[k] + tree.lengths[tree.parents[k]] for tree in trees for k in tree.leaves
-        )
+        if old != new:  # an NNI: two leaves change places, and take their branches with them
+            changed = [old, new]
+        longest = max(tree.lengths[k] for tree in trees for k in tree.branches)
         held = 1 if step and step.accepted else 0
         labels = ["Before", "Proposed"] if step else ["Start"]
         for i, (tree, panel) in enumerate(zip(trees, panels, strict=False)):
-            heading, body = panel.inset(10, 2, 4, 4).rows(1, 4.5)
+            heading, body = panel.inset(8, 2, 8, 4).rows(1, 5.5)
             picture.rect(panel, "panel", "ink" if i == held else "", 1.5, 6)
             title = f"{labels[i]}: topology {_partner(tree)}"
             picture.text((heading.x, heading.centre[1]), title, size=SMALL, bold=True)
-            view = TreeView(
-                picture, tree, body, to_scale=True, node_size=(4, 0), name_room=80, span=span
-            )
-            view.branches(changed)
-            view.leaves()
+            draw_quartet(picture, body, tree, orders[i], longest, changed)
 
     def tally(
         self, picture: Picture, box: Box, shares: list[str], state: State, current: int
@@ -206,7 +195,7 @@ class TreeMetropolis(Scene):
             )
         if n > ONE_BY_ONE:
             return f"After {n:,} iterations. {self.verdict(state, n)}"
-        move = "An NNI swaps two leaves across the inner branch, and keeps every length."
+        move = "An NNI swaps the two bold leaves across the inner branch, and keeps every length."
         if step.proposal.kind != "NNI":
             lengths = zip(step.old.lengths, step.proposal.state.lengths, strict=True)
             c = next((new / old for old, new in lengths if old != new), 1)

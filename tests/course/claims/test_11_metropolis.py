@@ -6,7 +6,7 @@ import numpy as np
 
 import phylolab as pl
 from phylolab.explore.bayesian.pair import Pair
-from tests.course.claims.reading import explore, numbers
+from tests.course.claims.reading import explore, numbers, words
 from tests.oracles import REFERENCE
 
 
@@ -16,8 +16,8 @@ def test_the_prior_the_width_and_the_bugs():
     assert math.prod(range(1, 2 * 12 - 4, 2)) == 654_729_075
 
     def run(**settings):
-        names = ["iterations", "accepted", "ess", "mean", "exact mean", "sd", "exact sd"]
-        return dict(zip(names, numbers(explore.metropolis(), **settings), strict=True))
+        names = ["accepted", "ess", "mean", "exact mean", "sd", "exact sd"]
+        return dict(zip(names, numbers(explore.metropolis(), **settings)[-6:], strict=True))
 
     narrow, trimmed, good, wide = (
         run(width=0.02),
@@ -37,6 +37,20 @@ def test_the_prior_the_width_and_the_bugs():
     assert abs(right["sd"] - right["exact sd"]) < 0.005 < wrong["sd"] - wrong["exact sd"]
 
 
+def test_the_explorer_shows_each_idea_only_once_it_is_taught():
+    def mentioned(show):
+        explorer = explore.metropolis(show=show)
+        text = " ".join(control["label"] for control in explorer.view["controls"])
+        for step in range(explorer.view["steps"]):
+            explorer.set(step=step)
+            text += words(explorer)
+        return [term for term in ("ESS", "Autocorrelation", "Burn-in", "Hastings") if term in text]
+
+    assert mentioned("walk") == []
+    assert mentioned("mixing") == ["ESS", "Autocorrelation", "Burn-in"]
+    assert mentioned("all") == ["ESS", "Autocorrelation", "Burn-in", "Hastings"]
+
+
 def test_the_replay_of_four_chains():
     run = pl.metropolis(pl.datasets.load("primates"), pl.JC69(), steps=20_000, chains=4, seed=1)
     for chain in run.chains:
@@ -48,9 +62,9 @@ def test_the_replay_of_four_chains():
 
 def test_the_bugs_on_trees_and_mrbayes():
     trees = explore.tree_metropolis()
-    _, share, margin, *_ = numbers(trees, skip_rejected=True)
+    share, margin, *_ = numbers(trees, skip_rejected=True)[-9:]
     assert share + margin < 0.83
-    assert numbers(trees, skip_rejected=False, no_hastings=True)[1] > 0.9
+    assert numbers(trees, skip_rejected=False, no_hastings=True)[-9] > 0.9
     right, wrong = (
         trees.scene.run(0.1, bug, trees.state.seed).until(50_000)[1] for bug in (False, True)
     )
