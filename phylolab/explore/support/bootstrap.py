@@ -1,5 +1,6 @@
 """Replicate after replicate, with the tally of their splits settling."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -54,6 +55,16 @@ class Run:
         return [splits for splits in self.topologies[:n] if splits is not None]
 
 
+def _in_doubt(original: Tree, shares: Mapping[Split, float]) -> list[Split]:
+    """Return the tree's two least supported splits, and then their two strongest rivals."""
+    own = _weakest_first(original, shares)
+    return own[:2] + [split for split in shares if split not in own][:2]
+
+
+def _weakest_first(tree: Tree, shares: Mapping[Split, float]) -> list[Split]:
+    return sorted(topology(tree), key=lambda split: (shares.get(split, 0), sorted(split)))
+
+
 class Bootstrap(Scene):
     title = "The tally settles"
     seconds_per_step = 0.35
@@ -68,6 +79,11 @@ class Bootstrap(Scene):
             Slider("sites", "Sites read", alignment.n_sites, lengths),
             Button("seed", "Run again", SEED),
         ]
+        # All the sites choose the splits to follow, so that each keeps its row and its style throughout.
+        self.followed: list[Split] = []
+        with suppress(UndefinedDistanceError):
+            whole = self.run(alignment.n_sites, SEED)
+            self.followed = _in_doubt(whole.original, split_frequencies(whole.until(REPLICATES)))
         if build is None:  # it is quick, so do it now, and the slider for sites need not wait
             for sites in lengths:
                 with suppress(UndefinedDistanceError):
@@ -87,9 +103,8 @@ class Bootstrap(Scene):
         seen = run.until(state.step)
         shares = split_frequencies(seen)
         original = self.rooted(run.original)
-        # The original tree's least supported splits, and then their strongest rivals.
-        own = sorted(topology(original), key=lambda split: (shares.get(split, 0), sorted(split)))
-        followed = sorted(own[:2], key=sorted) + [split for split in shares if split not in own][:2]
+        own = _weakest_first(original, shares)
+        followed = self.followed + [s for s in _in_doubt(original, shares) if s not in self.followed]
 
         picture = Picture(24 + 28 * len(self.names), 186, gap=10)
         left, right = picture.bands[0].columns(1, 1, gap=24)
@@ -112,7 +127,8 @@ class Bootstrap(Scene):
         weakest = in_words(smaller_side(own[0], self.names)) if own else "no group"
         share = shares.get(own[0], 0) if own else 0
         caption = self.caption(state.step, outcome, weakest if own else "", share, len(seen))
-        return Frame(picture, caption, f"after {state.step} replicates, {weakest} have {share:.0%}")
+        summary = f"after {counted(state.step, 'replicate')}, {weakest} have {share:.0%}"
+        return Frame(picture, caption, summary)
 
     def caption(self, step: int, outcome: str, weakest: str, share: float, trees: int) -> str:
         if step == 0:
@@ -131,7 +147,7 @@ class Bootstrap(Scene):
             margin = 200 * (share * (1 - share) / trees) ** 0.5
             caption += f" Endless replicates would give {share:.0%}, give or take {margin:.0f}."
         if trees < step:
-            caption += f" {step - trees} had an undefined distance and are left out."
+            caption += f" Left out, for an undefined distance: {step - trees}."
         return caption
 
     def tally(

@@ -34,10 +34,7 @@ def consensus(trees: Iterable[Tree] | None = None, **settings: Any) -> Explorer:
 
 class Consensus(Scene):
     title = "A consensus of many trees"
-    hint = (
-        "Each column is a split: its dots mark the taxa on one side. "
-        "Click a column to find it in the tree."
-    )
+    hint = "Click a column to find its split in the tree."
     controls = (Slider("threshold", "Threshold, %", 50, range(50, 101)),)
 
     def __init__(self, trees: list[Tree]) -> None:
@@ -51,6 +48,12 @@ class Consensus(Scene):
         self.majority = hung_from(majority, self.names[-1])
         self.clicked = {"chosen": None}
 
+    def steps(self, state: State) -> int:
+        return len(self.splits) + 2  # the start, each split in turn, and the result
+
+    def consequences(self, changes: Changes) -> Changes:
+        return {"chosen": None} if "step" in changes else {}
+
     def click(self, state: State, kind: str, index: int) -> Changes:
         return {"chosen": None if index == state.chosen else index}
 
@@ -59,11 +62,14 @@ class Consensus(Scene):
         return [name for name in self.names if (name in split) != (self.names[-1] in split)]
 
     def draw(self, state: State) -> Frame:
-        kept = frequent(self.shares, state.threshold / 100)
+        shown = self.splits[: state.step]
+        kept = [split for split in frequent(self.shares, state.threshold / 100) if split in shown]
         # Collapsing one tree, and not building each afresh, keeps the leaves in their rows.
         dropped = [k for k, split in branch_splits(self.majority).items() if split not in kept]
         tree = collapse(self.majority, dropped)
-        chosen = None if state.chosen is None else self.splits[state.chosen]
+        chosen = shown[-1] if 0 < state.step <= len(self.splits) else None
+        if state.chosen is not None:
+            chosen = shown[state.chosen]
         picture = Picture(112, 28 * len(self.names), gap=4)
         (notes, bars), (left, right) = (band.columns(1.05, 1, gap=4) for band in picture.bands)
         view = TreeView(picture, tree, left, node_size=(4, 0))
@@ -77,7 +83,7 @@ class Consensus(Scene):
 
         top = bars.inset(top=20)
         level = top.bottom - top.height * state.threshold / 100
-        for index, column in enumerate(right.equal_columns(MOST_SPLITS)[: len(self.splits)]):
+        for index, column in enumerate(right.equal_columns(MOST_SPLITS)[: len(shown)]):
             split = self.splits[index]
             whole = Box(column.x, bars.y, column.width, column.bottom - bars.y)
             with picture.clickable(("cell", index), in_words(self.dotted(split)), whole):
@@ -91,13 +97,25 @@ class Consensus(Scene):
         rule = f"in more than {state.threshold:g}% of the trees"
         if state.threshold == 100:
             rule = "in every tree"
-        caption = (
+        caption = self.caption(state.step, chosen, kept, rule)
+        return Frame(picture, caption, f"{counted(len(kept), 'split')} {rule}")
+
+    def caption(self, step: int, chosen: Split | None, kept: list[Split], rule: str) -> str:
+        if step == 0:
+            return (
+                "We start from a tree with no splits. "
+                f"Each step takes the commonest split that is left, and adds it if it is {rule}."
+            )
+        if chosen:
+            fate = "it joins the tree" if chosen in kept else "it is left out"
+            return (
+                f"The dots mark one side of a split: {in_words(self.dotted(chosen))}. "
+                f"It is in {self.shares[chosen]:.0%} of the trees, so {fate}."
+            )
+        return (
             f"{counted(len(kept), 'split is', 'splits are')} {rule} (filled dots). "
             f"A fully resolved tree would have {len(self.names) - 3}."
         )
-        if chosen:
-            caption += f" The split of {in_words(self.dotted(chosen))} is in {self.shares[chosen]:.0%}."
-        return Frame(picture, caption, f"{counted(len(kept), 'split')} {rule}")
 
     def column(
         self, picture: Picture, view: TreeView, column: Box, bars: Box, split: Split, kept: bool

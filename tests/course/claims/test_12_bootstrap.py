@@ -19,7 +19,7 @@ def test_resampling_and_support():
     assert "Human and Gorilla" in summary(explorer, sites=50)
     assert "Chimpanzee and Gorilla" in summary(explorer, sites=80)
     assert max(numbers(explorer, sites=sites)[1] for sites in (50, 80)) < 70
-    assert [numbers(explorer, sites=895, replicates=b)[1] for b in (1000, 100)] == [78, 71]
+    assert [numbers(explorer, sites=895, replicates=b)[-1] for b in (1000, 100)] == [78, 71]
     assert "Human and Chimpanzee" in summary(explorer) and "100 / 100" in words(explorer)
     assert [round(100 * math.sqrt(0.75 * 0.25 / b), 1) for b in (100, 1000)] == [4.3, 1.4]
     primates = load("primates")
@@ -29,7 +29,19 @@ def test_resampling_and_support():
     assert [names_of(tree, k) for k, s in enumerate(tree.support) if s and s <= 0.95] == [
         ["Homo_sapiens", "Pan"]
     ]
+    assert round(min(filter(None, tree.support)), 2) == 0.86
+    apes = primates.subset(["Homo_sapiens", "Pan", "Gorilla", "Pongo", "Hylobates"])
+    assert round(pl.bootstrap(apes, nj, 1000, seed=1).support("Homo_sapiens", "Pan"), 2) == 0.77
     assert [numbers(explore.consensus(), threshold=t)[0] for t in (50, 100)] == [6, 1]
+
+
+def test_each_split_keeps_its_row_in_the_tally():
+    explorer = explore.bootstrap(build=nj, step=-1)
+    rows = set()
+    for sites in (50, 80, 895):
+        explorer.set(sites=sites)
+        rows.add(tuple(re.findall(r">(\w+ \+ \w+)<", explorer.view["svg"])))
+    assert [len(labels) for labels in rows] == [4]
 
 
 def test_the_hand_calculations_agree_with_the_package():
