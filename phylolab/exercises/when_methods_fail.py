@@ -12,7 +12,7 @@ margin_of_error = Calculation(
         percentage points, where that margin is two standard errors. How many trials do you need?
     """,
     hints=[r"You need $2\sqrt{0.5 \times 0.5 / n} = 0.02$."],
-    solution=r"The standard error must be 0.01, so $0.25 / n = 0.0001$, and $n =$ **2,500**.",
+    solution=r"The standard error must be 0.01, so $0.25 / B = 0.0001$, and $B =$ **2,500**.",
     answer=2500,
     praise="To halve an error bar takes four times the trials.",
     mistakes=[

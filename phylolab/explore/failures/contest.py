@@ -2,14 +2,14 @@
 
 from typing import Any
 
-import numpy as np
-
+from ...core.arrays import Array
+from ...core.errors import counted
 from ...core.named_models import JC69
 from ...draw.picture import Box, Picture
-from ...draw.tables import titled, working
-from ...draw.text import SMALL, formula, in_words
+from ...draw.tables import working
+from ...draw.text import SMALL, Text, formula, in_words
 from ...methods.diagnostics import share_interval
-from ...methods.quartets import COLUMNS, METHODS, NO_ANSWER, choices, column_probabilities
+from ...methods.quartets import COLUMNS, METHODS, NO_ANSWER
 from ..kit import (
     Button,
     Choice,
@@ -22,22 +22,24 @@ from ..kit import (
     reproducible,
     roughly_geometric,
 )
-from .experiment import SITES, draw_true_tree, true_tree
+from .experiment import SITES, draw_true_tree, run_trials, true_tree
 
-TRIALS = 100
+ONE_BY_ONE = 5
+SCHEDULE = [*range(ONE_BY_ONE + 1), 10, 20, 50]  # the trials done at each step but the last
 OUTCOMES = {
-    "AB|CD: right": "blue-soft",
-    "AC|BD": "accent-soft",
-    "AD|BC": "green-soft",
-    "no answer": "rule",
+    0: ("AB|CD", "blue"),
+    1: ("AC|BD", "accent"),
+    2: ("AD|BC", "accent"),
+    NO_ANSWER: ("no answer", "muted"),
 }
+VOTES = [COLUMNS.index(column) for column in ("AACC", "ACAC", "ACCA")]
 
 
 @reproducible
 def contest(**settings: Any) -> Explorer:
     """Set four methods to work on simulated data, all assuming JC69 with equal rates.
 
-    Settings: long, short, inner, sites, spread, long_taxa, seed.
+    Settings: long, short, inner, sites, spread, long_taxa, trials, seed.
     """
     return Explorer(Contest(), **settings)
 
@@ -51,62 +53,101 @@ class Contest(Scene):
         Slider("sites", "Sites", 200, SITES),
         Slider("spread", "Spread of rates", 0.0, [0.0, *evenly(0.25, 3, 0.25)]),
         Choice("long_taxa", "Long", "A and C", ("A and C", "A and B")),
+        Choice("trials", "Trials", 100, (100, 1000)),
         Button("seed", "Run again", 1),
     )
 
+    def steps(self, state: State) -> int:
+        return len(SCHEDULE) + 1
+
+    def done(self, state: State) -> int:
+        return int([*SCHEDULE, state.trials][state.step])
+
+    def step_name(self, state: State) -> str:
+        return f"Trial {self.done(state):,}"
+
     def draw(self, state: State) -> Frame:
+        done = self.done(state)
         long_taxa = state.long_taxa.split(" and ")
         tree = true_tree(long_taxa, state.long, state.short, state.inner)
         # A gamma distribution of mean 1 has a standard deviation of 1 / √shape.
         model = JC69().with_gamma(min(state.spread**-2, 1000)) if state.spread else JC69()
-        chances = column_probabilities(tree, model)
-        counts = np.random.default_rng(abs(state.seed)).multinomial(state.sites, chances, TRIALS)
-        tallies = {}
-        for method in METHODS:
-            picks = choices(counts, method)
-            tallies[method] = [int((picks == outcome).sum()) for outcome in (0, 1, 2, NO_ANSWER)]
+        counts, picks = run_trials(tree, model, state.sites, max(done, 1), abs(state.seed))
+        picks = {method: picked[:done] for method, picked in picks.items()}
 
-        picture = Picture(226, 22, 36, gap=6)
-        left, right = picture.bands[0].columns(1, 2.5, gap=16)
+        picture = Picture(250, 36)
+        left, right = picture.bands[0].columns(1, 3.7, gap=12)
         draw_true_tree(picture, left, tree, long_taxa)
-        title = f"What each method found in {TRIALS} alignments (with a 95% interval)"
-        rows = titled(picture, right, title).equal_rows(len(METHODS))
-        for row, (method, tally) in zip(rows, tallies.items(), strict=True):
-            self.bar(picture, row, method, tally)
-        places = right.inset(80).columns(1.2, 1, 1, 1)
-        for place, (label, colour) in zip(places, OUTCOMES.items(), strict=True):
-            picture.rect(Box(place.x, picture.bands[1].y + 3, 16, 16), colour, "muted", 0.6, 0)
-            picture.text((place.x + 22, picture.bands[1].centre[1]), label, size=SMALL)
-        votes = [state.sites * chances[COLUMNS.index(column)] for column in ("AACC", "ACAC", "ACCA")]
-        line = "Informative sites expected:   for AB|CD *$*,   for AC|BD *$*,   for AD|BC *$*"
-        working(picture, picture.bands[2], formula(line, *votes))
-        summary = ", ".join(f"{method} {tally[0]}" for method, tally in tallies.items())
-        return Frame(picture, self.caption(tallies), f"right in {TRIALS} trials: {summary}")
+        heading, *rows = right.rows(0.8, *[1] * len(METHODS))
+        self.heading(picture, heading)
+        for row, method in zip(rows, METHODS, strict=True):
+            self.tally(picture, row, method, picks[method])
+        working(picture, picture.bands[1], self.votes(counts[:done]))
+        hits = ", ".join(f"{method} {(picks[method] == 0).sum()}" for method in METHODS)
+        return Frame(picture, self.caption(picks, done), f"right in {counted(done, 'trial')}: {hits}")
 
-    def bar(self, picture: Picture, row: Box, method: str, tally: list[int]) -> None:
-        area = row.inset(80, 7, 124, 7)
-        picture.text((area.x - 8, area.centre[1]), method, anchor="end")
-        x = area.x
-        for count, colour in zip(tally, OUTCOMES.values(), strict=True):
-            length = area.width * count / TRIALS
-            picture.rect(Box(x, area.y, length, area.height), colour, "muted", 0.6, 0)
-            x += length
-        low, high = share_interval(tally[0], TRIALS)
-        y = area.centre[1]
-        picture.line([(area.x + area.width * end, y) for end in (low, high)], "ink", 2)
-        picture.dot((area.x + area.width * tally[0] / TRIALS, y), 4.5)
-        percentages = round(100 * tally[0] / TRIALS), round(100 * low), round(100 * high)
-        picture.text((area.right + 10, y), formula("*$%* ($–$)", *percentages))
+    def places(self, row: Box) -> list[Box]:
+        """Return the room for a method's name, and then for each outcome."""
+        return row.columns(0.6, 1, 1, 1, 1, gap=6)
 
-    def caption(self, tallies: dict[str, list[int]]) -> str:
+    def heading(self, picture: Picture, row: Box) -> None:
+        _, *cells = self.places(row)
+        notes = ["right (95% interval)", "wrong", "wrong", ""]
+        for cell, (label, _), note in zip(cells, OUTCOMES.values(), notes, strict=True):
+            picture.text((cell.x + 6, cell.y + 10), label, size=SMALL, bold=True)
+            picture.text((cell.x + 6, cell.y + 29), note, "muted", size=SMALL)
+
+    def tally(self, picture: Picture, row: Box, method: str, picks: Array) -> None:
+        """Draw one method's share of each outcome. In the first few trials, outline the latest."""
+        name, *cells = self.places(row.inset(0, 2, 2, 2))
+        picture.text((name.right, name.centre[1]), method, anchor="end")
+        done = len(picks)
+        for cell, (outcome, (_, colour)) in zip(cells, OUTCOMES.items(), strict=True):
+            latest = 0 < done <= ONE_BY_ONE and picks[-1] == outcome
+            picture.rect(cell, "panel", "ink" if latest else "", 2)
+            if not done:
+                continue
+            hits = int((picks == outcome).sum())
+            track = cell.inset(6, 27, 6, 6)
+            picture.rect(track._replace(width=track.width * hits / done), colour, radius=0)
+            label = f"{hits / done:.0%}"
+            if outcome == 0:
+                low, high = share_interval(hits, done)
+                label += f" ({100 * low:.0f}–{100 * high:.0f})"
+                ends = [(track.x + track.width * end, track.centre[1]) for end in (low, high)]
+                picture.line(ends, "paper", 6)  # so that it shows against the bar
+                picture.line(ends, "ink", 2.5)
+            picture.text((track.x, cell.y + 14), label, "ink" if hits else "muted")
+
+    def votes(self, counts: Array) -> Text:
+        tally = "  for AB|CD *$*,   for AC|BD *$*,   for AD|BC *$*"
+        if len(counts) == 0:
+            return formula(f"Informative sites: {tally}", "?", "?", "?")
+        if len(counts) <= ONE_BY_ONE:
+            return formula(f"Informative sites in this trial: {tally}", *counts[-1, VOTES].tolist())
+        return formula(f"Informative sites, on average: {tally}", *counts[:, VOTES].mean(axis=0))
+
+    def caption(self, picks: dict[str, Array], done: int) -> str:
+        if done == 0:
+            return (
+                "Each trial evolves an alignment on this tree, and gives it to all four methods. "
+                "Step through the first few, or go to the last step to run them all."
+            )
+        if done > ONE_BY_ONE:
+            return f"After {done:,} trials. {self.verdict(picks)}"
+        right = [method for method in METHODS if picks[method][-1] == 0]
+        winners = in_words(right) if right else "no method"
+        return f"Trial {done}. The true tree is found by {winners}. Each method's answer is outlined."
+
+    def verdict(self, picks: dict[str, Array]) -> str:
         def those(outcomes: tuple[int, ...], least: float) -> str:
-            most = {method: max(tally[i] for i in outcomes) for method, tally in tallies.items()}
-            return in_words([method for method in most if most[method] >= least * TRIALS])
+            most = {method: max((picks[method] == i).mean() for i in outcomes) for method in METHODS}
+            return in_words([method for method in METHODS if most[method] >= least])
 
         remarks = {
             "Nearly always right": those((0,), 0.9),
             "Usually on the same wrong tree": those((1, 2), 0.6),
-            "Often with no answer, from a tie or an undefined distance": those((3,), 0.3),
+            "Often with no answer, from a tie or an undefined distance": those((NO_ANSWER,), 0.3),
         }
         said = " ".join(f"{remark}: {methods}." for remark, methods in remarks.items() if methods)
         if said and not remarks["Nearly always right"]:

@@ -1,14 +1,35 @@
-"""The true tree of the four-taxon experiments, in which A's neighbour is always B."""
+"""The four-taxon experiments, in whose true tree A's neighbour is always B."""
 
 from collections.abc import Collection
 
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.models import Model
 from ...core.tree import Tree
 from ...draw.picture import Box, Picture
 from ...draw.tables import titled
 from ...draw.trees import UnrootedView
-from ...methods.quartets import NAMES, TREES
+from ...methods.quartets import METHODS, NAMES, TREES, choices, column_probabilities
 
 SITES = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
+
+
+def run_trials(
+    truth: Tree,
+    model: Model,
+    sites: int,
+    trials: int,
+    seed: int,
+) -> tuple[Array, dict[str, Array]]:
+    """Return the simulated alignments, and the tree that each method picks for each.
+
+    Tree 0 is AB|CD, 1 is AC|BD and 2 is AD|BC. No answer is -1.
+    """
+    chances = column_probabilities(truth, model)  # of each kind of column, by pruning
+    rng = np.random.default_rng(seed)
+    counts = rng.multinomial(sites, chances, trials)  # one row of 15 for each trial
+    return counts, {method: choices(counts, method) for method in METHODS}
 
 
 def true_tree(long_taxa: Collection[str], long: float, short: float, inner: float) -> Tree:

@@ -1,6 +1,7 @@
 """A map of true trees, shaded by how often a method recovers them."""
 
 import itertools
+import math
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any
@@ -58,16 +59,18 @@ class Zone(Scene):
         picture = Picture(350)
         left, right = picture.bands[0].columns(1.7, 1, gap=20)
         self.map(picture, left, hits, doomed, state.cell)
-        above, below = right.rows(2, 1, gap=8)
+        above, below = right.rows(3, 2, gap=8)
         draw_true_tree(picture, above, self.trees[state.cell], "AC")
         found = int(hits[state.cell])
         true, false = self.votes[state.cell]
         low, high = (round(100 * end) for end in share_interval(found, TRIALS))
+        y, x = (0.75 * (1 - math.exp(-4 * d / 3)) for d in self.trees[state.cell].lengths[:2])
         working(
             picture,
             below,
             formula("Found in *$* of $", found, TRIALS),
             formula("95% interval: $ to $%", low, high),
+            formula("x = *$*   y = $   y²/3 = *$*", f"{x:.3f}", f"{y:.2f}", f"{y**2 / 3:.3f}"),
             formula("Sites for AB|CD: *$*", f"{true:.2%}"),
             formula("Sites for AC|BD: *$*", f"{false:.2%}"),
         )

@@ -1,20 +1,19 @@
 """What lesson 13 says in its prose, and no cell prints."""
 
+import numpy as np
+
 import phylolab as pl
+from phylolab.explore.failures.experiment import run_trials, true_tree
+from phylolab.methods.quartets import COLUMNS, NO_ANSWER
 from tests.course.claims.reading import explore, load, numbers
 
 
 def test_recovery_rates():
     def rates(**settings):
-        return numbers(explore.contest(**settings))[1:]
+        return numbers(explore.contest(**settings))[-4:]
 
     assert all(50 < rate < 65 for rate in rates(sites=20)) and rates(sites=1000) == [100] * 4
     assert rates(long=0.3, sites=100_000) == [0, 100, 100, 100]
-    assert rates(long=0.8, short=0.05, sites=1000)[2] == 0
-    _, _, parsimony, likelihood = rates(
-        long=0.8, short=0.05, inner=0.002, sites=1000, long_taxa="A and B"
-    )
-    assert parsimony == 100 and likelihood < 34
     assert rates(long=0.8, short=0.05, sites=10_000, spread=1.5) == [0] * 4
     inside, outside = numbers(explore.felsenstein_zone(), sites=100_000)
     assert inside == 0 and outside >= 99
@@ -22,6 +21,37 @@ def test_recovery_rates():
         min(numbers(explore.felsenstein_zone(method=m, sites=100_000))) >= 99
         for m in ("NJ", "likelihood")
     )
+
+
+def shares(method, *tree, trials=100, seed=1):
+    """Return how often a method picks each tree, and none, from 1,000 sites."""
+    _, picks = run_trials(true_tree(*tree), pl.JC69(), 1000, trials, seed)
+    return [(picks[method] == outcome).mean() for outcome in (0, 1, 2, NO_ANSWER)]
+
+
+def test_long_branches():
+    assert len(COLUMNS) == 15
+    assert shares("parsimony", "AC", 0.8, 0.05, 0.05) == [0, 1, 0, 0]
+    assert [round(0.75 * (1 - np.exp(-4 * d / 3)), 2) for d in (0.02, 0.3)] == [0.02, 0.25]
+    assert shares("parsimony", "AC", 0.5, 0.05, 0.05)[0] < 0.1
+    assert shares("parsimony", "AC", 0.3, 0.05, 0.05)[0] > 0.9
+    assert round(0.4**-0.5, 1) == 1.6
+
+
+def test_right_for_the_wrong_reason():
+    tree = "AB", 0.8, 0.05, 0.002
+    assert shares("parsimony", *tree, trials=1000)[0] == 1
+    assert np.allclose(shares("likelihood", *tree, trials=1000)[:3], 0.3, atol=0.035)
+    first, *again = (shares("likelihood", *tree, seed=seed)[0] for seed in range(1, 7))
+    assert first == 0.18 < min(again) and abs(np.mean(again) - 0.3) < 0.04
+
+
+def test_saturation():
+    for method in ("UPGMA", "NJ"):
+        assert shares(method, "AC", 3, 3, 0.05)[3] > 0.9
+    for method in ("parsimony", "likelihood"):
+        right, _, _, none = shares(method, "AC", 3, 3, 0.05)
+        assert right < 0.34 and none < 0.5
 
 
 def test_lysozyme():
