@@ -27,7 +27,8 @@ class Patterns(NamedTuple):
     @property
     def certain(self) -> Array:
         """The table with every gap and ambiguous symbol blanked."""
-        return self.table * (self.table.sum(axis=1, keepdims=True) == 1)
+        is_certain = self.table.sum(axis=1, keepdims=True) == 1
+        return self.table if is_certain.all() else self.table * is_certain
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,9 +131,9 @@ class Alignment:
         # The patterns are this alignment's own with new weights, so they need not be found again.
         table, _, of_site = self.patterns
         used, of_site, weights = np.unique(of_site[places], return_inverse=True, return_counts=True)
-        vars(chosen)["patterns"] = Patterns(
-            read_only(table.take(used, axis=2)), read_only(weights), read_only(of_site, int)
-        )
+        table = table.take(used, axis=2)
+        table.flags.writeable = False  # it is large, and `read_only` would copy it again
+        vars(chosen)["patterns"] = Patterns(table, read_only(weights), read_only(of_site, int))
         return chosen
 
 

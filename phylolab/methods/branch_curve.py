@@ -1,5 +1,6 @@
 """The log-likelihood as a function of one branch's length, with the rest of the tree held still."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -35,22 +36,30 @@ class Data(NamedTuple):
         L, log_scale = partial_likelihoods(tree, self.leaves, self.model)
         return float(self.weights @ root_log_likelihoods(L[tree.root], log_scale, self.model))
 
-    def curves(self, tree: Tree) -> list["BranchCurve"]:
-        """Return every branch's curve, from one pass up the tree and one pass down."""
+    def each_curve(self, tree: Tree) -> Iterator[tuple[int, "BranchCurve"]]:
+        """Yield every branch with its curve, from one pass up the tree and one pass down."""
         L, _ = partial_likelihoods(tree, self.leaves, self.model)
         S = self.model.transition_matrices(tree.lengths)
-        above, curves = {tree.root: np.ones_like(L[0]) * self.model.frequencies[:, None]}, []
-        for k in reversed(tree.branches):  # parents come before their children
-            outside = beside(tree, k, above[tree.parents[k]], L, S)
-            above[k] = S[k].T @ outside
-            curves.append(BranchCurve(outside, L[k], self))
-        return curves[::-1]
+        waiting = [(tree.root, np.ones_like(L[0]) * self.model.frequencies[:, None])]
+        while waiting:
+            parent, above = waiting.pop()
+            for k in tree.children[parent]:
+                outside = beside(tree, k, above, L, S)
+                yield k, BranchCurve(outside, L[k], self)
+                if tree.children[k]:
+                    waiting.append((k, S[k].T @ outside))
+
+    def curves(self, tree: Tree) -> list["BranchCurve"]:
+        """Return the curves all at once, in the order of the branches."""
+        curves = dict(self.each_curve(tree))
+        return [curves[k] for k in tree.branches]
 
     def gradient(self, tree: Tree) -> Array:
         """Return the slope of the log-likelihood in each branch's length."""
-        return np.array(
-            [curve.slopes(d)[0] for curve, d in zip(self.curves(tree), tree.lengths, strict=False)]
-        )
+        slopes = np.zeros(len(tree.branches))
+        for k, curve in self.each_curve(tree):
+            slopes[k], _ = curve.slopes(tree.lengths[k])
+        return slopes
 
 
 class BranchCurve:

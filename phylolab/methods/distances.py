@@ -83,7 +83,9 @@ def model_distances(alignment: Alignment, model: Model) -> Array:
 
 def differences(alignment: Alignment) -> Array:
     """Return the fraction of sites at which each pair of rows differs."""
-    return pair_fractions(alignment, 1 - np.eye(len(alignment.alphabet.states)))
+    different, shared = different_and_shared(alignment)
+    _require_shared_sites(alignment, shared)
+    return different / np.maximum(shared, 1)
 
 
 def transitions_and_transversions(alignment: Alignment) -> tuple[Array, Array]:

@@ -58,9 +58,6 @@ class Fit:
 
 def at_bounds(tree: Tree, data: Data) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """Return the branches that fit as well at the lower bound, and those that do at the upper."""
-    gains = [
-        curve.gain(d, [SHORTEST, LONGEST])
-        for curve, d in zip(data.curves(tree), tree.lengths, strict=False)
-    ]
+    gains = {k: curve.gain(tree.lengths[k], [SHORTEST, LONGEST]) for k, curve in data.each_curve(tree)}
     unbounded = tuple(k for k in tree.branches if gains[k][1] > -1e-4)
     return tuple(k for k in tree.branches if gains[k][0] > -1e-6 and k not in unbounded), unbounded

@@ -4,7 +4,7 @@ A move is first scored with the lengths as they are. If it comes close, the bran
 refitted, in wider and wider rings, for as long as it is catching up. A move that wins is made at once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..core.graphs import graph_of, tree_from_graph
@@ -19,29 +19,34 @@ from .pruned_graph import PrunedGraph
 TOLERANCE = 0.01  # a smaller gain counts as none
 NNI_CLOSE, SPR_CLOSE = 4, 15  # a loss that refitting may make good, for each 2,000 sites
 HOPELESS = 40  # a loss from which a subtree will not recover by going further, likewise
-FROM_AFAR = 2  # what distant branches may add, once the nearest have been refitted
+FROM_AFAR = 2.0  # what further branches may add, once the first ring has been refitted
 
 
 class Climber:
     """A tree on its way up, with its log-likelihood and a count of the work done."""
 
-    def __init__(self, tree: PrunedGraph) -> None:
+    def __init__(self, tree: PrunedGraph, moved: Iterable[int] = ()) -> None:
         self.tree = tree
         self.height = tree.log_likelihood(*self.branches()[0])
+        self.moved = set(moved)  # the nodes whose neighbours have changed
         self.scored = self.refitted = 0
         self._scale = max(1, tree.data.weights.sum() / 2000)
 
     def branches(self) -> list[Branch]:
         return depth_first(self.tree.graph)  # each is near the last, so few tables are redone
 
-    def sweep(self) -> float:
-        """Improve every length once, and return the gain."""
-        before, self.height = self.height, self.tree.refit(self.branches())
+    def disturbed(self) -> list[Branch]:
+        """Return the branches beside the moves that have been made."""
+        return _touching(self.tree, self.moved)
+
+    def sweep(self, branches: Sequence[Branch]) -> float:
+        """Improve each of these lengths once, and return the gain."""
+        before, self.height = self.height, self.tree.refit(branches)
         return self.height - before
 
     def settle(self) -> None:
         """Fit every length."""
-        while self.sweep() > TOLERANCE:
+        while self.sweep(self.branches()) > TOLERANCE:
             pass
 
     def climb(self, reach: float) -> Iterator[None]:
@@ -49,24 +54,25 @@ class Climber:
         while True:
             self.settle()
             before = self.tree
-            yield from self.scan(reach)
+            yield from self.scan(self.branches(), reach)
             if self.tree is before:
                 return
 
-    def climb_roughly(self) -> None:
+    def climb_roughly(self, branches: Sequence[Branch]) -> None:
         """Make only the NNIs that win with no refitting."""
-        for _ in self.scan(NNI, careful=False):
+        for _ in self.scan(branches, NNI, careful=False):
             pass
 
-    def scan(self, reach: float, careful: bool = True) -> Iterator[None]:
-        """Try the moves at every branch, and again beside each that is made. Yield after each."""
-        waiting = self.branches()
+    def scan(self, branches: Sequence[Branch], reach: float, careful: bool = True) -> Iterator[None]:
+        """Try the moves at these branches, and again beside each that is made. Yield after each."""
+        waiting = list(branches)
         while waiting:
             k, i = waiting.pop()
             if i not in self.tree.graph[k]:
                 continue
             for move in self._promising(k, i, reach):
                 if self._try_carefully(move) if careful else self._try_roughly(move):
+                    self.moved.update(k for link in move.remove for k in link)
                     waiting += [link for link in list(move.add)[1:] if link not in waiting]
                     yield
                     break
@@ -108,10 +114,10 @@ class Climber:
         unseen = FROM_AFAR
         while height < self.height + TOLERANCE:
             before, height = height, rival.refit(ring)
-            gain = height - before  # as a rule, all later rings together gain less than this one
-            if self.height - height > gain + unseen or gain + unseen < TOLERANCE / 10:
+            gain = height - before  # as a rule, doing these branches again would gain less than this
+            if self.height - height > gain + unseen or gain < TOLERANCE / 10:
                 return False
-            ring, unseen = _widened(rival, ring), 0
+            ring, unseen = _widened(rival, ring), unseen / 4
         # Finish the refitting, or the next rival could win by doing only that.
         self.tree, self.height = rival, rival.refit(_widened(rival, ring))
         return True
@@ -119,7 +125,10 @@ class Climber:
 
 def _widened(tree: PrunedGraph, ring: Sequence[Branch]) -> list[Branch]:
     """Return these branches, and all that touch them."""
-    nodes = {k for branch in ring for k in branch}
+    return _touching(tree, {k for branch in ring for k in branch})
+
+
+def _touching(tree: PrunedGraph, nodes: set[int]) -> list[Branch]:
     return [(k, i) for k, i in depth_first(tree.graph) if k in nodes or i in nodes]
 
 

@@ -19,8 +19,8 @@ from .likelihood_climb import TOLERANCE, Climber
 from .pruned_graph import PrunedGraph
 from .starting_tree import starting_tree
 
-PATIENCE = 30  # rounds of the ratchet without a better tree
-EXPLORING = 0.15  # a round that finds a new tree uses only this much patience, so weak data get longer
+PATIENCE = 20  # rounds of the ratchet without a better tree
+EXPLORING = 0.1  # a round that finds a new tree uses only this much patience, so weak data get longer
 SHAKE = 3  # the variance of a site's random weight, whose mean is 1
 NEAR, NEARER = 5, 0.5  # so near the best in log-likelihood, a tree earns careful NNIs, and a full refit
 FAR = 20  # the ratchet moves on from any tree that is not this far below the best
@@ -70,10 +70,10 @@ def _ratchet(
         else:
             idle += EXPLORING
             seen.add(shape(found))
-            found.sweep()
-            found.climb_roughly()
+            found.sweep(found.disturbed())
+            found.climb_roughly(found.disturbed())
             if found.height > best.height - NEAR:
-                finish(found.scan(NNI))
+                finish(found.scan(found.disturbed(), NNI))
             if found.height > best.height - NEARER:
                 found.settle()
             if found.height > best.height + TOLERANCE:
@@ -89,7 +89,7 @@ def _shaken(tree: PrunedGraph, rng: np.random.Generator) -> Climber:
     """Return where a rough climb on reweighted sites, and one back on the real ones, lead."""
     weights = tree.data.weights
     away = Climber(tree.reweighted(SHAKE * rng.gamma(weights / SHAKE)))
-    away.climb_roughly()
-    back = Climber(away.tree.reweighted(weights))
-    back.climb_roughly()
+    away.climb_roughly(away.branches())
+    back = Climber(away.tree.reweighted(weights), away.moved)
+    back.climb_roughly(back.disturbed())
     return back
