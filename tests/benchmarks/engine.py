@@ -19,6 +19,7 @@ from tests.benchmarks import peers
 from tests.benchmarks.peers import timed
 
 MAMMALS, PRIMATES, JC69 = pl.datasets.load("laurasiatherian"), pl.datasets.load("primates"), pl.JC69()
+ROUNDS = 5
 QUIET = "control = pml.control(trace = 0)"
 
 
@@ -117,17 +118,23 @@ JOBS = [fit, likelihood_search, parsimony_search, branch_and_bound, bootstrap, m
 
 
 def main():
-    print(f"{'job':19}{'peer':18}{'ours, s':>9}{'theirs, s':>10}{'ratio':>8}  {'target':12}answers")
+    """A shared machine's speed drifts, so the two sides take turns, and each round gives a ratio."""
+    print(f"{'job':19}{'peer':18}{'ours, s':>9}{'theirs, s':>10}{'ratio':>24}  {'target':12}answers")
     disagreements = 0
     for job in (job for job in JOBS if job.__name__ in sys.argv[1:] or not sys.argv[1:]):
-        (ours, answer), *others = job()
-        for peer, (theirs, other), tolerance, target in others:
-            verdict = f"{target:g}, {'met' if theirs / ours >= target else 'MISSED'}" if target else ""
+        mine, *others = zip(*[list(job()) for _ in range(ROUNDS)], strict=True)
+        ours, answer = np.array([seconds for seconds, _ in mine]), mine[0][1]
+        for rounds in others:
+            peer, (_, other), tolerance, target = rounds[0]
+            theirs = np.array([seconds for _, (seconds, _), *_ in rounds])
+            least, ratio, most = np.quantile(theirs / ours, [0, 0.5, 1])
+            verdict = f"{target:g}, {'met' if ratio >= target else 'MISSED'}" if target else ""
             differ = tolerance is not None and abs(answer - other) > tolerance
             disagreements += differ
             print(
-                f"{job.__name__:19}{peer:18}{ours:9.3g}{theirs:10.3g}{theirs / ours:8.2f}  {verdict:12}"
-                f"{answer:.3f} and {other:.3f}{' DISAGREE' * bool(differ)}",
+                f"{job.__name__:19}{peer:18}{np.median(ours):9.3g}{np.median(theirs):10.3g}"
+                f"{f'{ratio:.3g} ({least:.3g} to {most:.3g})':>24}  {verdict:12}"
+                f"{answer:.3f} and {other:.3f}{' DISAGREE' if differ else ''}",
                 flush=True,
             )
     return bool(disagreements)

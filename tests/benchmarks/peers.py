@@ -47,12 +47,12 @@ def phangorn(data, tree, call, answer="x", repeats=5):
         return tuple(map(float, _run(folder, "Rscript", "a.R").split()[-2:]))
 
 
-def iqtree(data, *options):
+def iqtree(data, *options, repeats=3):
     with tempfile.TemporaryDirectory() as folder:
         pl.write_alignment(data, Path(folder, "a.phy"))
         seeds = iter("123")
         command = ["iqtree2", "-s", "a.phy", "-m", "JC", "-nt", "1", "-redo", *options, "-seed"]
-        seconds, said = timed(lambda: _run(folder, *command, next(seeds)), 3)
+        seconds, said = timed(lambda: _run(folder, *command, next(seeds)), repeats)
     return seconds, float(re.search(r"BEST SCORE FOUND : (\S+)", said)[1])
 
 
