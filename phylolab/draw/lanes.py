@@ -18,19 +18,35 @@ class Hit(NamedTuple):
     kind: str  # a key of SHAPES
 
 
+def _staggered(hits: Sequence[Hit]) -> list[Hit]:
+    """Return the hits in the same order, each put off until its marker clears the earlier ones."""
+    clearance = {0: 0.17, 1: 0.06}  # as a share of the branch: in the same lane, and in the next
+    moved: list[Hit] = []
+    for hit in hits:
+        clear = [other.along + clearance.get(abs(other.site - hit.site), 0) for other in moved]
+        moved.append(hit._replace(along=max([hit.along, *clear])))
+    end = max([1, *(hit.along for hit in moved)])
+    return [hit._replace(along=hit.along / end) for hit in moved]
+
+
 def lanes(picture: Picture, box: Box, start: str, end: str, hits: Sequence[Hit], shown: int) -> None:
     """Draw the first `shown` hits, the last of them highlighted.
 
     A hit is the target ("hit", its index).
     """
-    top, middle, bottom, verdict, footer = box.rows(26, box.height - 102, 26, 24, 26)
+    hits = _staggered(hits)
+    *bands, footer = box.rows(18, 26, box.height - 120, 26, 24, 26)
+    numbers, top, middle, bottom, verdict = bands
     labels, body = box.columns(54, box.width - 54)
-    for band, label in ((top, "start"), (middle, "time ↓"), (bottom, "now"), (verdict, "differs")):
+    for band, label in zip(bands, ("site", "start", "time ↓", "now", "differs"), strict=True):
         picture.text((labels.right - 6, band.centre[1]), label, "muted", "end", SMALL)
     for site, lane in enumerate(body.equal_columns(len(start))):
         x = lane.centre[0]
-        if shown and hits[shown - 1].site == site:
-            picture.rect(lane.inset(bottom=footer.height), "accent-soft")
+        active = shown > 0 and hits[shown - 1].site == site
+        if active:
+            picture.rect(lane.inset(top=numbers.height, bottom=footer.height), "accent-soft")
+        colour = "accent" if active else "muted"
+        picture.text((x, numbers.centre[1]), str(site + 1), colour, "middle", SMALL, active)
         picture.line([(x, middle.y), (x, middle.bottom)], "rule", 1.5)
         picture.chip((x, top.centre[1]), start[site])
         picture.chip((x, bottom.centre[1]), end[site])

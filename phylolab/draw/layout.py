@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from ..core.tree import Tree
 
 Point = tuple[float, float]
@@ -33,28 +31,6 @@ def rectangular(tree: Tree, to_scale: bool) -> list[Point]:
         level = levels(tree)
         depth = [level[-1] - height for height in level]
     return list(zip(depth, row, strict=True))
-
-
-def support_places(tree: Tree, points: list[Point]) -> dict[int, Point]:
-    """Return where to write each support: inside its fork, since a short branch has no room for it.
-
-    A crowded one slides to the space between the two rows that its fork parts, which is its alone.
-    """
-    last_row = [y for _, y in points]
-    for k in tree.inner_nodes:
-        last_row[k] = last_row[tree.children[k][-1]]
-    marked = [k for k in tree.inner_nodes if tree.support[k] is not None]
-    own = {k: (points[k][0], last_row[tree.children[k][0]] + 0.5) for k in marked}
-    xs, ys = np.array([*points, *own.values()]).T
-    owners = np.array([*tree.nodes, *marked])
-    reach = 0.1 * np.ptp(xs)
-
-    def is_crowded(k: int) -> bool:
-        x, y = points[k]
-        beside = (xs - x < reach) & ((x - xs < reach) | (owners < tree.n_leaves))  # a name runs on
-        return bool((beside & (abs(ys - y) < 0.49) & (owners != k)).any())
-
-    return {k: own[k] if is_crowded(k) else points[k] for k in marked}
 
 
 def equal_angle(tree: Tree, to_scale: bool = False) -> list[Point]:

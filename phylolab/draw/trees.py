@@ -176,19 +176,6 @@ class TreeView:
                 text = f"{support:g}"
             self.picture.text((x - 4, y - 11), text, "blue", "end", SMALL)
 
-    def fitting_supports(self) -> None:
-        """Write support as a percentage, wherever it would not run into another label."""
-        taken = [Box(x + 4, y - 9, 999, 18) for x, y in self.points[: self.tree.n_leaves]]
-        scale = 100 if all(s is None or s <= 1 for s in self.tree.support) else 1
-        known = [(s, k) for k, s in enumerate(self.tree.support) if s is not None]
-        for support, k in sorted(known):  # the doubtful ones matter most
-            x, y = self.points[k]
-            text = f"{scale * support:.0f}"
-            box = Box(x - 3 - width(text, SMALL), y - 20, width(text, SMALL) + 1, 17)
-            if box.x > 2 and not any(box.meets(other) for other in taken):
-                taken.append(box)
-                self.picture.text((x - 3, y - 11), text, "blue", "end", SMALL)
-
     def state(self, k: int, symbol: str, click: str) -> None:
         """Draw an inner node as a chip, with its number beside it."""
         x, y = self.points[k]

@@ -46,8 +46,9 @@ def presented(lab, browser, lesson):
 def presented_again(lab, browser, lesson):
     """Use the command's link for the first lesson, and then the deck's own button in the same page."""
     if not lab.page:
-        lab.page = presented(lab, browser, lesson)
-        return lab.page
+        lab.page = presented(lab, browser, lessons()[0])
+        if lesson == lessons()[0]:
+            return lab.page
     command(lab.page, "deck:stop")
     page = lab.switch(browser, lesson.name)
     if is_live(lesson):

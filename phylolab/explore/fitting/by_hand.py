@@ -31,12 +31,12 @@ def fit_by_hand(
     alignment: Alignment | None = None,
     model: Model | None = None,
     *,
-    newton: bool = False,
+    newton: bool = True,
     **settings: Any,
 ) -> Explorer:
     """Set each branch's length, and try to match the best likelihood. Settings: d0, d1, …
 
-    With `newton`, it also draws the parabola of Newton's method, and has a button that takes the step.
+    `newton=False` leaves out the parabola of Newton's method, and the button that takes its step.
     """
     return Explorer(ByHand(EXAMPLE.unless(tree, alignment, 5), model, newton), **settings)
 

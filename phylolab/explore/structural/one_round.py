@@ -232,7 +232,8 @@ class OneRound(Scene):
 
     def result(self, picture: Picture, now: DrawnRound, counts: str) -> Words:
         done = now.done
-        self.left(picture, "The round began with this tree", now.start).tree(now.start.graph)
+        began = self.left(picture, "The round began with this tree", now.start)
+        began.tree(now.start.graph, click="look at its counts")
         self.right(picture, "It ends with this one", now.result).tree(now.result.graph)
         before, after = (self.data.log_likelihood(tree) for tree in (done.start, done.tree))
         heights = [fixed(height) for height in (before, after, after - before)]

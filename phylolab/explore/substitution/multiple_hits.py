@@ -11,9 +11,9 @@ from ...core.models import Model
 from ...core.simulation import substitutions
 from ...draw.axes import Axes
 from ...draw.lanes import Hit, lanes
-from ...draw.picture import Box, Picture
+from ...draw.picture import Picture
 from ...draw.tables import working
-from ...draw.text import SMALL, fixed, formula
+from ...draw.text import fixed, formula
 from ..inputs import dna_model
 from ..kit import Button, Changes, Explorer, Frame, Scene, Slider, State, evenly, reproducible
 
@@ -24,17 +24,6 @@ SITES = 20
 def multiple_hits(model: Model | None = None, **settings: Any) -> Explorer:
     """Step through every substitution on a branch. Settings: length, seed."""
     return Explorer(MultipleHits(dna_model(model)), **settings)
-
-
-def _staggered(hits: list[Hit]) -> list[Hit]:
-    """Return the hits in the same order, each put off until its marker clears the earlier ones."""
-    clearance = {0: 0.17, 1: 0.06}  # as a share of the branch: in the same lane, and in the next
-    moved: list[Hit] = []
-    for hit in hits:
-        clear = [other.along + clearance.get(abs(other.site - hit.site), 0) for other in moved]
-        moved.append(hit._replace(along=max([hit.along, *clear])))
-    end = max([1, *(hit.along for hit in moved)])
-    return [hit._replace(along=hit.along / end) for hit in moved]
 
 
 class MultipleHits(Scene):
@@ -79,9 +68,7 @@ class MultipleHits(Scene):
         differences = (letters != letters[0]).sum(axis=1)
         picture = Picture(334, 38)
         left, right = picture.bands[0].columns(2.1, 1, gap=12)
-        heading, body = left.rows(18, left.height - 18)
-        self.site_numbers(picture, heading, hits[n - 1].site if n else None)
-        lanes(picture, body, sequences[0], sequences[n], _staggered(hits), n)
+        lanes(picture, left, sequences[0], sequences[n], hits, n)
 
         top = max(2, math.ceil(len(hits) / SITES))
         title = "Share of sites that differ"
@@ -102,13 +89,6 @@ class MultipleHits(Scene):
         verb = "leaves" if n == 1 else "leave"
         summary = f"{counted(n, 'substitution')} {verb} {counted(seen, 'difference')}"
         return Frame(picture, self.caption(state, sequences, hits), summary)
-
-    def site_numbers(self, picture: Picture, box: Box, active: int | None) -> None:
-        label, numbers = box.columns(54, box.width - 54)  # as the lanes below are divided
-        picture.text((label.right - 6, label.centre[1]), "site", "muted", "end", SMALL)
-        for site, slot in enumerate(numbers.equal_columns(SITES)):
-            colour = "accent" if site == active else "muted"
-            picture.text(slot.centre, str(site + 1), colour, "middle", SMALL, site == active)
 
     def caption(self, state: State, sequences: list[str], hits: list[Hit]) -> str:
         if state.step == 0:

@@ -52,20 +52,16 @@ def test_the_slanted_hill_the_ridge_and_the_race():
     assert summary(corner).endswith("EM 3")
 
 
-def test_the_surface_takes_lengths_or_percentages_and_its_sliders_choose_the_map():
-    assert summary(explore.surface(across=40, up=60)) == summary(explore.surface(d0=0.054, d1=0.081))
-    on_ridge = explore.surface(branches="at the root", across=50)
-    assert on_ridge.state.d3 == on_ridge.scene.surfaces["at the root"].top / 2
-    on_ridge.set(d0=0.05)
-    assert on_ridge.state.branches == "sisters"
-    assert on_ridge.state.d3 == pytest.approx(on_ridge.scene.peak.tree.lengths[3], abs=1e-4)
-    with pytest.raises(pl.PhyloError, match="from 2 to 100"):
-        explore.surface(up=200)
+def test_the_surface_labels_its_sliders_with_their_lengths():
+    explorer = explore.surface(across=40)
+    explorer.set(up=60)
+    _, across, up = (control["label"] for control in explorer.view["controls"])
+    assert "0.054" in across and "0.081" in up and "0.054 + 0.081" in words(explorer)
 
 
 def test_newtons_parabola_overshoots_and_then_homes_in():
-    assert "Newton" not in str(explore.fit_by_hand().view)
-    explorer = explore.fit_by_hand(newton=True)
+    assert "Newton" not in str(explore.fit_by_hand(newton=False).view)
+    explorer = explore.fit_by_hand()
     assert "= −0.472" in words(explorer) and "stops at 0.015" in words(explorer)
     explorer.click("newton", 0)
     assert explorer.state.d0 == 0.015

@@ -18,7 +18,11 @@ function numberBox(label, report) {
   return box;
 }
 
-const rounded = (value) => (Number.isInteger(value) ? value : Number(value.toPrecision(4)));
+function rounded(value) {
+  if (Number.isInteger(value)) return value;
+  const short = Number(value.toPrecision(4));
+  return Math.abs(short) < 1e-4 ? short.toExponential() : short; // 0.000001 would not fit in its box
+}
 
 // Each returns its element, and a function that shows a value in it.
 const CONTROLS = {
