@@ -102,15 +102,24 @@ def in_words(names: Sequence[str], most: int = 4) -> str:
 
 
 def abbreviations(names: Sequence[str], room: float) -> list[str]:
-    """Return the names cut to fit or, if that would confuse two of them, the numbers 1, 2, 3, …"""
-    short = []
-    for name in names:
-        text = name = " ".join(name.split())[:20]
-        while len(name) > 1 and width(text, SMALL) > room:
-            name = name[:-1]
-            text = name.strip() + ("." if len(name) > 2 else "")
-        short.append(text)
-    return short if len(set(short)) == len(short) else [str(i + 1) for i in range(len(short))]
+    """Return the names cut to fit or, if that would confuse two of them, the numbers 1, 2, 3, …
+
+    Species of one genus are told apart as biologists do it, by the initial and the second word.
+    """
+    whole = [" ".join(name.split()) for name in names]
+    for forms in whole, [re.sub(r"^(\w)[^\W_]*[ _]", r"\1.", name) for name in whole]:
+        short = [_cut(name[:20], room) for name in forms]
+        if len(set(short)) == len(short):
+            return short
+    return [str(i + 1) for i in range(len(names))]
+
+
+def _cut(name: str, room: float) -> str:
+    text = name
+    while len(name) > 1 and width(text, SMALL) > room:
+        name = name[:-1]
+        text = name.strip(" .") + ("." if len(name) > 2 else "")
+    return text
 
 
 def width(text: Text, size: float = SIZE, bold: bool = False) -> float:

@@ -86,12 +86,15 @@ class TreeView:
             label = f"Branch above {node_name(self.tree, k)}: {click}"
             area = Box.around((x, y - 6), max(length - 4, 8), 32)
             live = click and (clickable is None or k in clickable)
-            colour = "rule" if k in faint else "muted"
+            colour, thickness = "rule" if k in faint else "muted", 2.5
+            if k in active:
+                colour, thickness = "accent", 4
+            path = self.path(k)
+            if live and len(path) > 2:  # the upright passes other nodes, and would steal their clicks
+                self.picture.line(path[:-1], colour, thickness)
+                path = path[-2:]
             with self.picture.clickable((kind, k) if live else None, label, area):
-                if k in active:
-                    self.picture.line(self.path(k), "accent", 4)
-                else:
-                    self.picture.line(self.path(k), colour, 2.5)
+                self.picture.line(path, colour, thickness)
 
     def label(self, k: int, text: str, active: bool = False) -> None:
         """Write just above a branch, if there is room."""

@@ -189,6 +189,9 @@ class Export(StudyPanel):
             self.tree(values)
             self.refresh()
             raise PhyloError("Nothing was written, because the preview has changed. Look at it again.")
+        if self._exported:  # a refusal must not stand above the last export's receipt
+            self._exported = None
+            self.refresh()
         paths = self.study.export(method, name, overwrite)
         told = f"Wrote {', '.join(path.name for path in paths)} in {paths[0].absolute().parent.name}."
         line = call("study.export", method, name, overwrite=overwrite or None)

@@ -10,7 +10,7 @@ from matplotlib.path import Path
 
 import phylolab as pl
 from phylolab.draw import notebook
-from phylolab.draw.text import formula, number, number_from_log
+from phylolab.draw.text import abbreviations, formula, number, number_from_log
 from tests.oracles import HOSTILE_NAME, ladder
 
 NAMES = [HOSTILE_NAME, r"$\bad{$", "a\x07b"]
@@ -115,3 +115,10 @@ def test_support_is_written_as_a_percentage():
     tree = pl.Tree.from_newick("((A,B)0.86,C,D);")
     assert pl.plot.tree(tree, Figure().subplots()).texts[-1].get_text() == "86%"
     assert ">86%<" in notebook.tree_picture(tree).svg("")
+
+
+def test_abbreviations_tell_the_species_of_one_genus_apart():
+    assert abbreviations(["Homo sapiens", "Pan paniscus"], 48) == ["Homo.", "Pan p."]
+    first, second = abbreviations(["Macaca fuscata", "Macaca_sylvanus"], 48)
+    assert first.startswith("M.fu") and second.startswith("M.sy")
+    assert abbreviations(["sample0001", "sample0002"], 48) == ["1", "2"]

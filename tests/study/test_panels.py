@@ -104,6 +104,8 @@ def test_export_writes_only_the_tree_that_it_shows(tmp_path):
         assert not press(panel, "tree", tree=method) and study.methods(method) in repr(panel)
         assert not press(panel, "export", name=method)
         assert (tmp_path / f"{method}.nwk").read_text().strip() == study.tree(method).to_newick()
+    assert "Wrote" in repr(panel)
+    assert "Nothing was written" in press(panel, "export", name="NJ") and "Wrote" not in repr(panel)
 
 
 def test_build_uses_only_the_model_that_its_menu_names():

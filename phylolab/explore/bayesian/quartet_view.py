@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ...core.tree import Tree
 from ...draw.picture import Box, Picture
-from ...draw.text import shortened, width
+from ...draw.text import abbreviations, width
 
 INNER = 4  # the one inner branch
 STUB = 14  # added to every branch, so that the shortest can still be seen
@@ -15,7 +15,7 @@ def draw_quartet(
     picture: Picture, box: Box, tree: Tree, order: Sequence[int], longest: float, active: Collection[int]
 ) -> None:
     """Draw the first two leaves of the order on the left. A branch as long as `longest` just fits."""
-    names = [shortened(name, 48) for name in tree.leaf_names]
+    names = abbreviations(tree.leaf_names, 48)
     room = box.width - 2 * max(width(name, bold=True) + 5 for name in names)
     # An outer branch goes 0.6 across for each 0.8 up or down.
     reach = min(room / (1 + 2 * 0.6), (box.height / 2 - 10) / 0.8)

@@ -18,7 +18,7 @@ from ...datasets import load
 from ...draw.axes import Axes
 from ...draw.picture import Box, Picture
 from ...draw.tables import table, working
-from ...draw.text import SMALL, Text, fixed, formula, number, number_from_log, shortened
+from ...draw.text import SMALL, Text, abbreviations, fixed, formula, number, number_from_log
 from ...methods.exact_posterior import MOST_SITES, exact_posterior
 from ...methods.metropolis import Proposal, Step, metropolis_steps
 from ...methods.proposals import multiply_one_branch, random_nni, suitable_width
@@ -181,7 +181,7 @@ class TreeMetropolis(Scene):
             exact = ["?"] * 3  # so that the reader can predict
         else:
             exact = [fixed(self.exact(state.prior_mean)[split], 3) for split in self.splits]
-        first, *others = (shortened(name, 52) for name in self.alignment.names)
+        first, *others = abbreviations(self.alignment.names, 48)
         rows = [[f"{i + 1}: {first} + {other}", shares[i], exact[i]] for i, other in enumerate(others)]
         heading = ["Topology", "sampled", "exact"]
         table(picture, box, [heading, *rows], [1.75, 1.6, 0.75], active=[(current, 1)])

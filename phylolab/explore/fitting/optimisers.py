@@ -115,7 +115,7 @@ class Optimisers(Scene):
         summary = ", ".join(f"{label} {count}" for label, count in needed.items())
         caption = HOW[state.method]
         if n == STEPS:
-            caption += f" Steps to come within 0.001: {summary}."
+            caption += f" Steps to bring ℓ within 0.001 of the peak: {summary}."
         return Frame(picture, caption, f"steps to come within 0.001: {summary}")
 
     def route(self, ground: Axes, gaps: Axes, label: str, path: Array, chosen: bool) -> None:

@@ -8,7 +8,7 @@ from ...core.models import Model
 from ...core.tree import Tree
 from ...draw.picture import Picture
 from ...draw.tables import titled, working
-from ...draw.text import fixed, formula, number
+from ...draw.text import fixed, formula, number, shortened
 from ...draw.trees import TreeView
 from ..inputs import Given
 from ..kit import Changes, Choice, Control, Explorer, Frame, Scene, Slider, State, reproducible
@@ -51,7 +51,9 @@ class TwoBranches(Scene):
     def labelled(self, control: Control, state: State) -> Control:
         if control.name == "branches":
             return control
-        return replace(control, label=f"d = {self.lengths(state)[control.name]:.3f}; % {control.name}")
+        first, second = self.surfaces[state.branches].pair
+        name = shortened(self.peak.name(first if control.name == "across" else second), 60)
+        return replace(control, label=f"{name} {self.lengths(state)[control.name]:.3f}, or %")
 
     def click(self, state: State, kind: str, index: int) -> Changes:
         ground = self.surfaces[state.branches]

@@ -11,7 +11,7 @@ from ...core.errors import PhyloError, counted
 from ...datasets import load
 from ...draw.picture import Box, Picture
 from ...draw.tables import literal, table
-from ...draw.text import SMALL, Text, number, shortened
+from ...draw.text import SMALL, Text, abbreviations, number, shortened
 from ...draw.trees import UnrootedView
 from ...methods.sankoff import sankoff_table, tracebacks, transversion_costs
 from ..inputs import require_dna
@@ -44,8 +44,7 @@ class ThreeTrees(Scene):
                 "Choose them with alignment.subset(names) and alignment.sites(first, last)."
             )
         self.alignment = alignment
-        short = [name[:4] for name in alignment.names]  # all that the small trees have room for
-        names = short if len(set(short)) == 4 else ["1st", "2nd", "3rd", "4th"]
+        names = abbreviations(alignment.names, 42)  # all that the small trees have room for
         self.trees = [quartet(pairing, names) for pairing in PAIRINGS]
 
     def steps(self, state: State) -> int:

@@ -110,8 +110,8 @@ class Rearrange(Scene):
         summary = self.compare(picture, picture.bands[1], tree)
         caption = state.edits[-1][1] if state.edits else "Click the tree on the right to change it."
         if state.shortest:
-            caption += (
-                f" Inner branches shorter than {state.shortest:g} are collapsed. "
+            caption = (
+                f"Inner branches shorter than {state.shortest:g} are collapsed. "
                 "A node with three or more children leaves their order of branching open."
             )
         return Frame(picture, caption, summary)

@@ -149,6 +149,7 @@ class TimeSlice(Scene):
         colour = "accent" if chosen else "ink"
         with view.picture.clickable(("site", change.site), label, Box.around((x, y - 8), 20, 40)):
             view.picture.rect(Box.around((x, y), 8 if chosen else 5, 17), colour, radius=2)
+            view.picture.rect(Box.around((x, y - 19), 18, 16), "paper")  # the line of time may pass here
             view.picture.text((x, y - 19), str(change.site + 1), colour, "middle", SMALL, chosen)
 
     def compare_ancestor(self, picture: Picture, box: Box, past: list[Change]) -> None:

@@ -151,10 +151,9 @@ class GammaRates(Scene):
             kind = "rates are widely spread"
         else:
             kind = "rates gather round 1"
-        caption = (
-            f"With α = {shape:g}, {kind}. Each bar is the mean rate of a quarter of the sites. "
-            "Lower the shape to uncover more of the middle curve."
-        )
+        caption = f"With α = {shape:g}, {kind}. Each bar is the mean rate of a quarter of the sites."
+        if shape > min(SHAPES):
+            caption += " Lower the shape to uncover more of the middle curve."
         return Frame(
             picture,
             caption,

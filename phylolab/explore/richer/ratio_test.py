@@ -144,7 +144,7 @@ class ChanceGains(Scene):
         picture.line(axes.points([best[0], best[0]], [0, gain]), "accent", 3)
         axes.dot(best[0], gain)
         x, y = axes.at(best[0], max(gain, fresh_gain))
-        picture.text((max(x, axes.box.x + 18), y - 15), "K80", "accent", "middle", SMALL, True)
+        picture.text((max(x, axes.box.x + 28), y - 15), "K80's θ", "accent", "middle", SMALL, True)
 
     def histogram(self, picture: Picture, box: Box, statistics: Array, real: float) -> None:
         from scipy.special import chdtr
@@ -174,7 +174,7 @@ class ChanceGains(Scene):
     def arithmetic(self, pair: Pairs) -> Text:
         share, gain = pair.shares[0], pair.gains(pair.shares)[0]
         terms = pair.transitions[0], fixed(share, 3), pair.transversions[0], fixed(1 - share, 3)
-        line = "Gain = $ ln($ ÷ 1/3) + $ ln($ ÷ 2/3) = *$*      Twice that: *$*"
+        line = "Gain = $ ln($ / 0.333) + $ ln($ / 0.667) = *$*      Twice that: *$*"
         return formula(line, *terms, fixed(gain), fixed(2 * gain))
 
     def caption(self, state: State, pair: Pairs, fresh_gains: Array) -> str:

@@ -5,7 +5,10 @@ import math
 from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
+
 from ...core.alignment import Alignment
+from ...core.arrays import Array
 from ...core.errors import counted
 from ...core.links import Links, links_of, tree_of
 from ...core.splits import topology
@@ -29,6 +32,23 @@ def landscape(alignment: Alignment | None = None, **settings: Any) -> Explorer:
     """Climb among the 15 trees of five taxa, by parsimony. Settings: moves, sites."""
     alignment = alignment or mammals("Hedgehog", "Cow", "Pig", "Donkey", "Baboon")
     return Explorer(Landscape(own_alignment(alignment, 5, least=5)), **settings)
+
+
+def _route(points: list[Point], i: int, j: int) -> list[Point]:
+    """Return a way from one tree's box to another's: the least bent that passes the fewest others."""
+    places = np.array([complex(*point) for point in points])
+    start, end, others = places[i], places[j], np.delete(places, [i, j])
+    along = np.linspace(0, 1, 33)
+    sideways = 1j * (end - start) / abs(end - start) * np.sin(np.pi * along)
+
+    def blocked(way: Array) -> int:
+        gaps = way[:, None] - others
+        off_the_map = (way.imag < places.imag.min() - 18) | (way.imag > places.imag.max() + 18)
+        return ((abs(gaps.real) < 34) & (abs(gaps.imag) < 24)).sum() + 10 * off_the_map.sum()
+
+    bends = sorted(range(-130, 131, 5), key=abs)
+    best = min((start + along * (end - start) + bend * sideways for bend in bends), key=blocked)
+    return [(place.real, place.imag) for place in best]
 
 
 class Landscape(Scene):
@@ -115,10 +135,13 @@ class Landscape(Scene):
         for i, j in self.lines:
             colour, thickness = ("ink", 2) if here in (i, j) else ("rule", 1.5)
             picture.line([points[i], points[j]], colour, thickness)
-        picture.line([points[i] for i in walked], "accent", 6)
+        for i, j in itertools.pairwise(walked):
+            picture.line(_route(points, i, j), "accent", 6)
         for i, (x, y) in enumerate(points):
             if i == here:
                 fill, outline, thickness = "accent-soft", "accent", 3
+            elif i in walked:
+                fill, outline, thickness = "blue-soft" if i in near else "panel", "accent", 3
             elif i in near:
                 fill, outline, thickness = "blue-soft", "ink", 1.5
             else:
@@ -127,7 +150,9 @@ class Landscape(Scene):
                 picture.rect(Box.around((x, y), 60, 40), fill, outline, thickness, 8)
                 picture.text((x, y - 9), self.labels[i], "muted", "middle", SMALL)
                 is_best = scores[i] == min(scores)
-                picture.text((x - 7 * is_best, y + 9), str(scores[i]), "ink", "middle", SMALL, bold=True)
+                picture.text(
+                    (x - 7 if is_best else x, y + 9), str(scores[i]), "ink", "middle", SMALL, bold=True
+                )
                 if is_best:
                     picture.tick((x + 20, y + 8), reach=5)
 

@@ -98,6 +98,13 @@ class Bootstrap(Scene):
     def rooted(self, tree: Tree) -> Tree:
         return hung_from(tree, self.names[-1])
 
+    def named(self, split: Split) -> list[str]:
+        """Return the smaller side or, if they are equal, the one that is drawn as a clade."""
+        side = smaller_side(split, self.names)
+        if 2 * len(side) == len(self.names) and self.names[-1] in side:
+            return [name for name in self.names if name not in side]
+        return side
+
     def draw(self, state: State) -> Frame:
         run = self.run(state.sites, state.seed)
         seen = run.until(state.step)
@@ -111,12 +118,12 @@ class Bootstrap(Scene):
         latest = run.trees[state.step - 1] if state.step else None
         title = f"The tree of replicate {state.step}" if latest else "No replicate yet"
         box = titled(picture, left, title)
-        if not isinstance(latest, Tree):
-            outcome = "gave no tree"
-        elif TreeView(picture, self.rooted(latest), box, node_size=(4, 0)).contrast(own):
-            outcome = "has a split that the original lacks (ringed)"
-        else:
+        outcome = "gave no tree"
+        if isinstance(latest, Tree):
+            new = TreeView(picture, self.rooted(latest), box, node_size=(4, 0)).contrast(own)
             outcome = "has no split that the original lacks"
+            if new:
+                outcome = f"has {counted(len(new), 'split')} that the original lacks (ringed)"
         box = titled(picture, right, f"The tree of the {state.sites:,} sites, with its support")
         view = TreeView(picture, labelled(original, shares) if seen else original, box, node_size=(4, 0))
         view.branches()
@@ -124,7 +131,7 @@ class Bootstrap(Scene):
         view.supports(percent=True)
         self.tally(picture, picture.bands[1], state, seen, followed)
 
-        weakest = in_words(smaller_side(own[0], self.names)) if own else "no group"
+        weakest = in_words(self.named(own[0])) if own else "no group"
         share = shares.get(own[0], 0) if own else 0
         caption = self.caption(state.step, outcome, weakest if own else "", share, len(seen))
         summary = f"after {counted(state.step, 'replicate')}, {weakest} have {share:.0%}"
@@ -164,7 +171,7 @@ class Bootstrap(Scene):
         rows = titled(picture, right, "The tally").equal_rows(len(SERIES))
         for split, (colour, dashes), row in zip(followed, SERIES, rows, strict=False):
             counts = np.cumsum([split in splits for splits in seen])
-            label = shortened(" + ".join(smaller_side(split, self.names)), 240, SMALL)
+            label = shortened(" + ".join(self.named(split)), 240, SMALL)
             key(picture, (row.x, row.centre[1]), label, colour, dashes)
             if seen:
                 numbers = np.arange(1, len(seen) + 1)

@@ -90,3 +90,7 @@ def test_the_hand_calculations_agree_with_the_package():
     join = next(joins(quartet))
     assert right(distance_trees.which_neighbours, pl.neighbor_joining(quartet))
     assert right(distance_trees.one_join, [join.r[0], join.D[0, 2], join.branches[0]])
+
+
+def test_the_scores_behind_the_first_distance():
+    assert pl.alignment_scores(load("hominoids"))[0, :2].tolist() == [895, 737]

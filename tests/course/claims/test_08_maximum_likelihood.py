@@ -131,10 +131,9 @@ def test_spr_frees_the_mammals_and_its_sifting_can_overlook_a_better_tree(mammal
     explorer = explore.likelihood_climbs(mammals, step=-1)
     assert "earlier starts" not in words(explorer).lower()
     assert "to −20282.2" in summary(explorer, moves="NNI, then SPR")
-    assert "to −20282.2" in summary(explorer, moves="SPR")
-    assert "scored 250 candidates, and refitted 21" in explorer.frame.caption
-    assert "to −20284.3" in summary(explorer, seed=2)
-    best, stopped = (explorer.scene.way(seed, "SPR")[-1].tree for seed in (1, 2))
+    assert "to −20284.2" in summary(explorer, moves="SPR")
+    assert "scored 329 candidates, and refitted 21" in explorer.frame.caption
+    best, stopped = (explorer.scene.way(1, plan)[-1].tree for plan in ("NNI, then SPR", "SPR"))
     assert topology(best) in neighbours(stopped, mammals, SPR)
     assert round(pl.likelihood_search(mammals, pl.JC69(), seed=1).log_likelihood, 1) == -20282.2
 

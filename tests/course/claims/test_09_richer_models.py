@@ -141,3 +141,7 @@ def test_the_hand_calculations_agree_with_the_package():
     R = pl.HKY85(6, [0.4, 0.3, 0.1, 0.2]).rate_matrix
     assert right(richer_models.hky_rates, R[0, 2] / R[0, 1])
     assert right(richer_models.luck_or_not, 2 * fitted_gain(pair_with(28, 32, 500)))
+
+
+def test_the_real_pair_with_fewer_sites():
+    assert round(numbers(explore.ratio_test(), sites=300)[0]) == 40

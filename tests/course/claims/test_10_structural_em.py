@@ -16,6 +16,8 @@ from phylolab.methods.spanning_tree import best_links, spanning_links
 from phylolab.methods.structural_em import COOLING, HEATS
 from tests.course.claims.reading import explore, load, nj, numbers, read, right, summary, words
 
+MAMMALS = "Platypus Possum Armadillo Elephant Hedghog Mole Horse Cow Rabbit Mouse Human Dog"
+
 
 def weight(same, different):
     counts = np.tile(np.diag([same, 0.0, 0, 0]) + different * np.eye(4, k=3), (2, 2, 1, 1))
@@ -70,10 +72,15 @@ def test_annealing_and_the_nj_start():
     assert (HEATS, COOLING) == ((0.2, 0.05, 0.1, 0.03), 0.9)
     primates = load("primates")
     assert pl.fit(nj(primates), primates, pl.JC69()).log_likelihood == pytest.approx(-6424.20, abs=0.01)
-    names = "Platypus Possum Armadillo Elephant Hedghog Mole Horse Cow Rabbit Mouse Human Dog"
-    mammals = load("laurasiatherian").subset(names.split())
+    mammals = load("laurasiatherian").subset(MAMMALS.split())
     found = pl.structural_em(mammals, pl.JC69(), restarts=0)
     assert pl.topology(found.tree) == pl.topology(pl.neighbor_joining(pl.distances(mammals, "p")))
+
+
+@pytest.mark.thorough
+def test_twenty_restarts_close_about_half_of_the_gap():
+    mammals = load("laurasiatherian").subset(MAMMALS.split())
+    assert 8 < -20282.2 - pl.structural_em(mammals, pl.JC69(), seed=1).log_likelihood < 13
 
 
 def test_every_shape_of_tree_on_eight_nodes_is_drawn_with_no_crossing():

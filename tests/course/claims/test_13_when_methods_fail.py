@@ -42,8 +42,8 @@ def test_right_for_the_wrong_reason():
     tree = "AB", 0.8, 0.05, 0.002
     assert shares("parsimony", *tree, trials=1000)[0] == 1
     assert np.allclose(shares("likelihood", *tree, trials=1000)[:3], 0.3, atol=0.035)
-    first, *again = (shares("likelihood", *tree, seed=seed)[0] for seed in range(1, 7))
-    assert first == 0.18 < min(again) and abs(np.mean(again) - 0.3) < 0.04
+    first, *again = (shares("likelihood", *tree, seed=seed)[0] for seed in range(1, 8))
+    assert first == 0.18 and max(again[:2]) < 0.25 and np.allclose(again[2:], 0.3, atol=0.015)
 
 
 def test_saturation():

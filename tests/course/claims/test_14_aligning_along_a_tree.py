@@ -113,3 +113,8 @@ def test_the_loop_repairs_a_short_tree_and_sticks_on_a_long_one():
     assert pl.topology(trees[1]) == pl.topology(trees[2]) != pl.topology(truth)
     truth, trees, *_ = rounds(0.4, 2.0, 1, "true")
     assert [pl.topology(tree) for tree in trees] == [pl.topology(truth)] * 2
+
+
+def test_the_true_guide_recovers_fewer_pairs_than_the_wrong_resting_place():
+    for start, recovered in ("random", "70%"), ("true", "65%"):
+        assert recovered in words(pl.explore.alignment_loop(length=0.4, start=start, step=-1))

@@ -60,6 +60,9 @@ def test_the_practice_file():
     assert pl.topology(nj) == pl.topology(study.tree("likelihood", labelled=True))
     weakest = min(share for share in nj.support if share is not None)
     assert weakest == nj.support[nj.ancestor("Homo sapiens", "Pan troglodytes")] == 0.57
+    study.add_support("likelihood")
+    best = study.tree("likelihood", labelled=True)
+    assert best.support[best.ancestor("Homo sapiens", "Pan troglodytes")] == 0.87
 
 
 def test_counting_the_two_unknown_bases_has_its_own_diagnosis():

@@ -46,6 +46,7 @@ function render({ model, el }) {
   root.onkeydown = (event) => {
     if (!keepKeys(event) || event.target.matches("input")) return;
     if (["Enter", " "].includes(event.key) && click(event)) event.preventDefault();
+    if (["Home", "End"].includes(event.key)) event.preventDefault(); // or the notebook would scroll away
     if (event.key in steps.keys && root.classList.contains("pl-steps")) {
       event.preventDefault();
       steps.keys[event.key]();
