@@ -133,8 +133,9 @@ def test_spr_frees_the_mammals_and_its_sifting_can_overlook_a_better_tree(mammal
     assert "to −20282.2" in summary(explorer, moves="NNI, then SPR")
     assert "to −20284.2" in summary(explorer, moves="SPR")
     assert "scored 329 candidates, and refitted 21" in explorer.frame.caption
-    best, stopped = (explorer.scene.way(1, plan)[-1].tree for plan in ("NNI, then SPR", "SPR"))
-    assert topology(best) in neighbours(stopped, mammals, SPR)
+    stopped = explorer.scene.way(1, "SPR")[-1]
+    rivals = neighbours(stopped.tree, mammals, SPR).values()
+    assert any(pl.fit(tree, mammals, pl.JC69()).log_likelihood > stopped.score + 1 for tree in rivals)
     assert round(pl.likelihood_search(mammals, pl.JC69(), seed=1).log_likelihood, 1) == -20282.2
 
 

@@ -117,7 +117,7 @@ def test_power_and_fresh_data():
 
 def test_stepping_adds_pairs_and_keeps_the_earlier_ones():
     assert simulated_gains()[0][2] == pytest.approx(
-        float(words(explore.ratio_test(step=3)).split("2/3) = ")[1][:4]), abs=0.005
+        float(words(explore.ratio_test(step=3)).split("0.667) = ")[1][:4]), abs=0.005
     )
 
 
