@@ -1,7 +1,7 @@
 """Hill climbing by parsimony: move to the best neighbouring tree, until none is better."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ..core.links import Branch, Links, beyond, regraft, subtrees
@@ -29,13 +29,18 @@ class Rung(NamedTuple):
     move: Move | None  # the one that leads on, or None at a local optimum
 
 
-def moves(tree: Links, fitch: PackedFitch, reach: float) -> Iterator[Move]:
-    """Yield every way to prune a subtree and regraft it within reach. Some give the same tree.
+def moves(
+    tree: Links, fitch: PackedFitch, reach: float, among: Collection[Branch] | None = None
+) -> Iterator[Move]:
+    """Yield every way to prune a subtree, or one `among` some, and regraft it within reach.
 
-    No tree is scored from scratch: a subtree costs what it takes to join its sets to the branch's.
+    Some give the same tree. None is scored from scratch: a subtree costs what it takes to join its
+    sets to the branch's.
     """
     sides = fitch.sides(tree)
     for subtree, joint in subtrees(tree):
+        if among is not None and (subtree, joint) not in among:
+            continue
         moving, (a, b) = sides[subtree, joint], beyond(tree, subtree, joint)
         now = fitch.changes(fitch.join(sides[a, joint], sides[b, joint]), moving)
         # Walk away from the cut, carrying the sets of what lies behind, now without the subtree.

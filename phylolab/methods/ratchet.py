@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.links import Links
-from .hill_climbing import SPR, Rung, climb
+from .hill_climbing import SPR, Rung, moves
 from .packed_fitch import PackedFitch
 
 # Nearly every good move is a short one, and a scan of the short ones is much quicker.
@@ -14,11 +14,18 @@ SHORT, LONGER = 3, 6
 
 
 def summit(tree: Links, fitch: PackedFitch, *reaches: float) -> Rung:
-    """Return the local optimum after a climb with each reach in turn."""
+    """Return the local optimum after a climb with each reach in turn.
+
+    A scan finds many good moves, and most stay good after one is made. So between scans of the whole
+    tree, only their subtrees are tried again.
+    """
     for reach in reaches:
-        *_, top = climb(tree, fitch, reach)
-        tree = top.tree
-    return top
+        while good := [move for move in moves(tree, fitch, reach) if move.change < 0]:
+            while good:
+                tree = min(good).applied_to(tree)
+                hopeful = {(move.subtree, move.joint) for move in good}
+                good = [move for move in moves(tree, fitch, reach, hopeful) if move.change < 0]
+    return Rung(tree, fitch.score(tree), None)
 
 
 def ratchet(start: Links, table: Array, weights: Array, rng: np.random.Generator) -> Iterator[Rung]:

@@ -119,7 +119,7 @@ JOBS = [fit, likelihood_search, parsimony_search, branch_and_bound, bootstrap, m
 
 def main():
     """A shared machine's speed drifts, so the two sides take turns, and each round gives a ratio."""
-    print(f"{'job':19}{'peer':18}{'ours, s':>9}{'theirs, s':>10}{'ratio':>24}  {'target':12}answers")
+    print(f"{'job':19}{'peer':18}{'ours, s':>9}{'theirs, s':>10}{'ratio':>27}  {'target':12}answers")
     disagreements = 0
     for job in (job for job in JOBS if job.__name__ in sys.argv[1:] or not sys.argv[1:]):
         mine, *others = zip(*[list(job()) for _ in range(ROUNDS)], strict=True)
@@ -133,7 +133,7 @@ def main():
             disagreements += differ
             print(
                 f"{job.__name__:19}{peer:18}{np.median(ours):9.3g}{np.median(theirs):10.3g}"
-                f"{f'{ratio:.3g} ({least:.3g} to {most:.3g})':>24}  {verdict:12}"
+                f"{f'{ratio:.3g} ({least:.3g} to {most:.3g})':>27}  {verdict:12}"
                 f"{answer:.3f} and {other:.3f}{' DISAGREE' if differ else ''}",
                 flush=True,
             )
