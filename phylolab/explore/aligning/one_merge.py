@@ -127,8 +127,9 @@ def new_gaps(after: list[str]) -> list[int]:
     return [place for place, column in enumerate(zip(*after, strict=True)) if set(column) == {"-"}]
 
 
-def recovery_card(found: int, wanted: int) -> list[Text]:
+def recovery_card(found: int, wanted: int, gap_open: float) -> list[Text]:
+    heading = f"Pairs recovered, o = {gap_open:g}"
     if not wanted:
-        return ["Pairs recovered", "In the reference, these rows", "share no column."]
+        return [heading, "In the reference, these rows", "share no column."]
     share = formula("$ / $ = *$*", found, wanted, f"{found / wanted:.0%}")
-    return ["Pairs recovered", f"The reference has {wanted} in", f"these rows. We found {found}.", share]
+    return [heading, f"The reference has {wanted} in", f"these rows. We found {found}.", share]

@@ -118,7 +118,8 @@ class Progressive(Scene):
         self.rows(picture, columns, level, rows, merge.block.names)
         self.marks(picture, columns, merge.block, place)
         found, wanted = pair_counts(merge.block, self.reference.subset(merge.block.names))
-        working(picture, picture.bands[2], merge, place, scoring, recovery_card(found, wanted))
+        card = recovery_card(found, wanted, state.gap_open)
+        working(picture, picture.bands[2], merge, place, scoring, card)
         summary = f"{merge.block.n_sites} columns, {found} of {wanted} pairs recovered"
         return Frame(picture, self.caption(state, merge), summary)
 
