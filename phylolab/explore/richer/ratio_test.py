@@ -14,6 +14,7 @@ from ...draw.axes import Axes, Range, key
 from ...draw.picture import Box, Picture
 from ...draw.tables import working
 from ...draw.text import SMALL, Text, fixed, formula, in_words
+from ...methods.distances import jc69_distance
 from ...methods.ratio_test import gain_over_jc69
 from ..inputs import own_alignment, require_dna
 from ..kit import Button, Explorer, Frame, Scene, Slider, State, Switch, reproducible, roughly_geometric
@@ -56,7 +57,7 @@ class ChanceGains(Scene):
     def __init__(self, alignment: Alignment) -> None:
         require_dna(alignment.alphabet)
         self.names = in_words(alignment.names[:2])
-        bases = zip(*(sequence.replace("U", "T") for sequence in alignment.sequences[:2]), strict=True)
+        bases = zip(*alignment.sequences[:2], strict=True)
         known = [("ACGT".index(a), "ACGT".index(b)) for a, b in bases if a in "ACGT" and b in "ACGT"]
         self.is_transition = np.array([TRANSITIONS[a, b] for a, b in known])
         self.is_transversion = np.array([a != b and not TRANSITIONS[a, b] for a, b in known])
@@ -66,7 +67,7 @@ class ChanceGains(Scene):
                 f"This explorer needs two sequences that share over {FEWEST_SITES} sites, and differ "
                 f"at some of them but at no more than half. {self.names} differ at {differences} of {n}."
             )
-        self.distance = -0.75 * np.log(1 - 4 / 3 * differences / n)
+        self.distance = float(jc69_distance(differences / n))
         self.controls = [
             Slider("kappa", "True κ", 1.0, (1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0)),
             Slider("sites", "Sites", n, roughly_geometric(FEWEST_SITES, n)),

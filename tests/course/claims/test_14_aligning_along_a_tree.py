@@ -12,10 +12,7 @@ from phylolab.explore.aligning.columns import in_reference
 from phylolab.explore.aligning.loop import rounds
 from phylolab.methods.pairwise import Gaps, best_scores
 from phylolab.methods.progressive import Scoring, column_scores, log_odds
-
-
-def words(explorer):
-    return re.sub("<.*?>", "", explorer.view["svg"]) + explorer.frame.caption
+from tests.course.claims.reading import words
 
 
 def test_the_number_of_alignments():
