@@ -11,7 +11,7 @@ margin_of_error = Calculation(
         A method is right about half the time. You want to measure its recovery rate to within 2
         percentage points, where that margin is two standard errors. How many trials do you need?
     """,
-    hints=[r"You need $2\sqrt{0.5 \times 0.5 / n} = 0.02$."],
+    hints=[r"You need $2\sqrt{0.5 \times 0.5 / B} = 0.02$."],
     solution=r"The standard error must be 0.01, so $0.25 / B = 0.0001$, and $B =$ **2,500**.",
     answer=2500,
     praise="To halve an error bar takes four times the trials.",
